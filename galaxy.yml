@@ -1,0 +1,11 @@
+---
+namespace: gpufleet
+name: validation
+version: 0.1.0
+readme: README.md
+authors: [The gpufleet authors]
+description: Validate fleets of NVIDIA GPU servers, and say which to use and which to pull.
+license: [GPL-3.0-or-later]
+tags: [infrastructure, linux, monitoring, gpu, nvidia, hpc]
+build_ignore: [".*", Makefile, ansible.cfg, benchmarks, collections, dist, inventory, molecule, pyproject.toml, reports,
+               scripts, tests, validate.yml, sweep.yml, report.yml]

@@ -1,0 +1,9 @@
+---
+- name: Check the hosts without load
+  hosts: all
+  gather_facts: false
+  roles:
+    - gpufleet.validation.sweep
+
+- name: Report
+  ansible.builtin.import_playbook: report.yml

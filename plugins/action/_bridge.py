@@ -1,0 +1,123 @@
+"""The bridge between a task and the product: run the module, store what it measured, and judge it."""
+
+import importlib.util
+import json
+from pathlib import Path
+from typing import Any
+
+from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
+from ansible.plugins.action import ActionBase
+
+from ..module_utils._probes.nvml import pack_pynvml
+from ..plugin_utils._plan.values import PlanError
+from ..plugin_utils._plan.variables import parse_arguments, parse_variables, settings_for, storable
+from ..plugin_utils._report.formats import dump_json
+from ..plugin_utils._report.text import one_line
+from ..plugin_utils._rules.checks import host_in, judge
+from ..plugin_utils._rules.facts import facts_of
+from ..plugin_utils._store.folder import StoreError
+from ..plugin_utils._store.records import Record
+from ._scope import CurrentRun, own_variables
+
+_LONGEST_REASON = 500
+
+
+def _packed_pynvml() -> str | None:
+    spec = importlib.util.find_spec("pynvml")
+    # The deprecated `pynvml` distribution is a package, which cannot travel as one file.
+    if spec is None or spec.origin is None or spec.submodule_search_locations is not None:
+        return None
+    return pack_pynvml(Path(spec.origin).read_bytes())
+
+
+_PYNVML = _packed_pynvml()  # once, before Ansible forks its workers
+
+
+class HostTroubleError(Exception):
+    """The module could not run on the host."""
+
+    def __init__(self, reason: str, *, unreachable: bool = False) -> None:
+        super().__init__(one_line(reason).strip()[:_LONGEST_REASON])
+        self.unreachable = unreachable
+
+    def record(self, check: str) -> Record:
+        return Record(check, status="error", reason=str(self), unreachable=self.unreachable)
+
+
+class Bridge(ActionBase):
+    """A subclass says what to do in `act`. A finding never fails the task, and a bad argument does."""
+
+    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        self.task_vars = task_vars or {}
+        self.host_name = str(self.task_vars["inventory_hostname"])
+        self.current = CurrentRun.of(self.task_vars)
+        self.ansible_facts: dict[str, Any] = {}
+        try:
+            self.variables = parse_variables(own_variables(self.task_vars, self._templar))
+            if self.current:
+                self.variables["profile"] = self.current.profile
+            result = self.act()
+        except (PlanError, StoreError) as error:
+            raise AnsibleActionFail(str(error)) from None
+        return {"changed": False, **result, **({"ansible_facts": self.ansible_facts} if self.ansible_facts else {})}
+
+    def act(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def call(self, module: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Run a module on the host, and return its measurement."""
+        given = {name: value for name, value in arguments.items() if value is not None and name != "profile"}
+        try:
+            result = self._execute_module(
+                f"gpufleet.validation.{module}", {**given, "_pynvml": _PYNVML}, task_vars=self.task_vars
+            )
+        except AnsibleConnectionFailure as error:
+            raise HostTroubleError(str(error), unreachable=True) from error
+        except AnsibleError as error:
+            raise HostTroubleError(_explain(str(error))) from error
+        self.ansible_facts.update(result.get("ansible_facts", {}))  # the interpreter that Ansible discovered
+        if "measurement" not in result:
+            said = (result.get("module_stderr"), result.get("module_stdout"), result.get("msg"))
+            raise HostTroubleError(_explain(next((str(text) for text in said if text), ""), result.get("rc")))
+        return dict(result["measurement"])
+
+    def measure(self, check: str, module: str, arguments: dict[str, Any]) -> Record:
+        settings = settings_for(check, {**self.variables, **arguments})
+        try:
+            return Record(check, self.call(module, settings), arguments=storable(arguments))
+        except HostTroubleError as trouble:
+            return trouble.record(check)
+
+    def result_of(self, record: Record) -> dict[str, Any]:
+        """Inside a run a dead host is a result like any other, so that the report is always reached."""
+        result = {**json.loads(dump_json(judge(record, self.variables))), "measurement": record.measurement}
+        if record.unreachable and not self.current:
+            result.update(unreachable=True, msg=record.reason)
+        return dict(result)
+
+
+class PassiveBridge(Bridge):
+    CHECK: str
+
+    def act(self) -> dict[str, Any]:
+        arguments = parse_arguments(self.CHECK, self._task.args)
+        # Health includes the facts, so one task serves a run that asks for either.
+        check = "facts" if self.current and "health" not in self.current.checks else self.CHECK
+        is_kept = self.current is not None and (check == "health" or "health" not in self.current.checks)
+        record = self.current.finished(self.host_name, check) if self.current and is_kept else None
+        if record is None:
+            record = self.measure(check, "gpu_facts" if check == "facts" else "gpu_health_info", arguments)
+            if self.current and is_kept:
+                self.current.folder.write_record(self.host_name, record)
+        if record.measurement:
+            self.ansible_facts["gpufleet"] = facts_of(host_in(record, self.variables))
+        return self.result_of(record)
+
+
+def _explain(said: str, exit_code: int | None = None) -> str:
+    last_words = said.strip()[-_LONGEST_REASON // 2 :]
+    if exit_code == 127 or "requires Python" in said or "SyntaxError" in said:
+        return f"the host has no Python 3.9 or later. Install it, or set ansible_python_interpreter ({last_words})"
+    if any(word in said.lower() for word in ("sudo", "become", "privilege escalation")):
+        return f"sudo was refused. Allow it for this user, or give the password with -K ({last_words})"
+    return f"the module could not run: {last_words}"

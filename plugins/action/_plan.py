@@ -1,0 +1,41 @@
+"""The first task of a run. It touches no host."""
+
+from typing import Any
+
+from ansible.errors import AnsibleActionFail
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from ..plugin_utils._plan.plan import Invocation, make_plan
+from ..plugin_utils._plan.start import start_run
+from ..plugin_utils._plan.values import PlanError
+from ..plugin_utils._rules.phrases import counted
+from ..plugin_utils._store.folder import StoreError
+from ._scope import CurrentRun, variables_by_host
+
+
+class ActionModule(ActionBase):
+    _requires_connection = False
+
+    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        task_vars = task_vars or {}
+        if CurrentRun.of(task_vars) or len(task_vars["ansible_play_batch"]) < len(task_vars["ansible_play_hosts"]):
+            raise AnsibleActionFail("A run plans all its hosts at once and ends with the report role. Do not use serial.")
+        invocation = Invocation(
+            tags=list(task_vars["ansible_run_tags"]),
+            skip_tags=list(task_vars["ansible_skip_tags"]),
+            is_limited=bool(task_vars.get("ansible_limit")),
+            is_check_mode=self._task.check_mode,
+            is_sweep=bool(self._task.args.get("sweep")),
+        )
+        try:
+            plan = make_plan(variables_by_host(task_vars, self._templar), invocation)
+            folder, run = start_run(plan)
+        except (PlanError, StoreError) as error:
+            return {"failed": True, "msg": str(error)}
+        Display().display(
+            f"{'Resuming' if plan.run['resume'] else 'Starting'} run {run.id} on {counted(len(plan.hosts), 'host')}: "
+            f"{', '.join(run.checks)} (profile {run.profile}). Results go to {folder.path}"
+        )
+        planned = {"folder": str(folder.path), "profile": run.profile, "checks": list(run.checks)}
+        return {"changed": False, "planned": {**planned, "resumed": plan.run["resume"]}}

@@ -1,0 +1,39 @@
+"""The last task of a run: write the report and print its summary. It touches no host."""
+
+from pathlib import Path
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from ..plugin_utils._plan.plan import read_variables
+from ..plugin_utils._plan.values import PlanError
+from ..plugin_utils._report.build import build_report
+from ..plugin_utils._report.formats import write_report
+from ..plugin_utils._report.model import FAILING, Verdict
+from ..plugin_utils._report.terminal import summary
+from ..plugin_utils._store.folder import RunFolder, StoreError
+from ._scope import CurrentRun, variables_by_host
+
+_COLOURS = {Verdict.FAIL: "red", Verdict.UNREACHABLE: "purple", Verdict.INCOMPLETE: "purple", Verdict.WARN: "yellow"}
+
+
+class ActionModule(ActionBase):
+    _requires_connection = False
+
+    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        task_vars = task_vars or {}
+        current = CurrentRun.of(task_vars)
+        try:
+            asked, in_play = read_variables(variables_by_host(task_vars, self._templar))
+            folder = current.folder if current else RunFolder.find(Path(asked["output_dir"]).expanduser(), asked["run_id"])
+            report = build_report(folder)
+            write_report(folder, report)
+        except (PlanError, StoreError) as error:
+            return {"failed": True, "msg": str(error)}
+        for line, verdict in summary(report, folder.path):
+            Display().display(line, color=_COLOURS.get(verdict) if verdict else None)
+        failing = {name: host.verdict.value for name, host in report.with_verdict(FAILING[asked["fail_on"]]).items()}
+        if failing and failing.keys().isdisjoint(in_play) and not task_vars.get("ansible_limit"):
+            return {"failed": True, "msg": f"The run has bad hosts that are not in this play: {', '.join(failing)}"}
+        return {"changed": False, "failing": failing}

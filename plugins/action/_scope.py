@@ -1,0 +1,64 @@
+"""What a task can see of gpufleet: the operator's variables, and the run that it is part of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from ansible.errors import AnsibleError
+
+from ..plugin_utils._plan.values import PlanError
+from ..plugin_utils._plan.variables import PREFIX
+from ..plugin_utils._store.folder import RunFolder
+from ..plugin_utils._store.records import Record
+
+# The plan's result is registered under this name. Unlike a fact, it cannot reach a fact cache and outlive the run.
+RUN_VARIABLE = "_gpufleet_run"
+
+
+@dataclass(frozen=True)
+class CurrentRun:
+    folder: RunFolder
+    profile: str
+    checks: tuple[str, ...]
+    is_resumed: bool
+
+    @classmethod
+    def of(cls, task_vars: Mapping[str, Any]) -> Self | None:
+        planned = task_vars.get(RUN_VARIABLE, {}).get("planned")
+        if planned is None:
+            return None
+        return cls(RunFolder(Path(planned["folder"])), planned["profile"], tuple(planned["checks"]), planned["resumed"])
+
+    def finished(self, host: str, check: str) -> Record | None:
+        """What a resumed run need not measure again."""
+        record = self.folder.read_record(host, check) if self.is_resumed else None
+        return record if record and record.measurement else None
+
+
+def own_variables(variables: Mapping[str, Any], templar: Any) -> dict[str, Any]:
+    found = {}
+    for name in variables:
+        if name.startswith(PREFIX):
+            try:
+                found[name] = templar.template(variables[name])
+            except AnsibleError as error:
+                raise PlanError(f"{name} cannot be worked out: {error}") from None
+    return found
+
+
+def variables_by_host(task_vars: Mapping[str, Any], templar: Any) -> dict[str, dict[str, Any]]:
+    """The variables of every host in the play, as that host's own tasks will see them."""
+    hostvars = task_vars["hostvars"]
+    inventory = hostvars.raw_get(task_vars["inventory_hostname"])
+    # hostvars lacks what a play or a role sets, which is the same for all hosts until it is templated.
+    of_play = {name: task_vars[name] for name in task_vars if name not in inventory or _differs(name, task_vars, inventory)}
+    found = {}
+    for host in task_vars["ansible_play_hosts_all"]:
+        variables = {**of_play, **hostvars.raw_get(host), **{n: v for n, v in of_play.items() if n.startswith(PREFIX)}}
+        found[str(host)] = own_variables(variables, templar.copy_with_new_env(available_variables=variables))
+    return found
+
+
+def _differs(name: str, one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    return name.startswith(PREFIX) and one[name] != other[name]

@@ -1,0 +1,5 @@
+from ._bridge import PassiveBridge
+
+
+class ActionModule(PassiveBridge):
+    CHECK = "facts"

@@ -1,0 +1,57 @@
+"""The one place where dataclasses become plain JSON and back."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import functools
+import typing
+from typing import Any, Callable, TypeVar
+
+T = TypeVar("T")
+_Decoder = Callable[[Any], Any]
+
+
+def to_json(value: Any) -> Any:
+    """Turn dataclasses, enums and tuples into what `json` can write."""
+    if isinstance(value, enum.Enum):
+        return value.value
+    if isinstance(value, (tuple, list)):
+        return [to_json(item) for item in value]
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        return {name: to_json(item) for name, item in vars(value).items()}
+    return value
+
+
+def from_json(kind: type[T], data: Any) -> T:
+    """Rebuild a dataclass. Unknown keys are dropped and missing ones take their default, so old runs keep opening."""
+    decode = _decoder(typing.cast(Any, kind))
+    return typing.cast(T, decode(data) if decode else data)
+
+
+@functools.cache
+def _decoder(kind: Any) -> _Decoder | None:
+    """How to rebuild values of this type, or None where JSON's own form is already right."""
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin is tuple:
+        item = _decoder(arguments[0])
+        return tuple if item is None else lambda data: tuple(map(item, data))
+    if type(None) in arguments:
+        present = _decoder(arguments[0])
+        return None if present is None else lambda data: None if data is None else present(data)
+    if dataclasses.is_dataclass(kind):
+        return _dataclass_decoder(kind)
+    if isinstance(kind, enum.EnumMeta):
+        return kind
+    return None
+
+
+def _dataclass_decoder(kind: Any) -> _Decoder:
+    fields = {name: _decoder(hint) for name, hint in typing.get_type_hints(kind).items()}
+
+    def decode(data: dict[str, Any]) -> Any:
+        return kind(**{name: to(data[name]) if to else data[name] for name, to in fields.items() if name in data})
+
+    return decode

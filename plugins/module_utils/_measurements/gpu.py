@@ -1,0 +1,191 @@
+"""The driver and its GPUs, as NVML describes them."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import Optional
+
+# Some H100 report a margin of zero or less while cold (leptonai/gpud, components/accelerator/nvidia/temperature).
+# No data-centre GPU slows down under this temperature, so a lower limit is such a misreading.
+LOWEST_CREDIBLE_LIMIT_C = 75
+
+# An idle GPU uses a few MiB, or up to about 1 GiB where the driver counts its own reserve.
+IDLE_MEMORY_MIB = 1024
+
+
+class NvmlError(enum.IntEnum):
+    """The nvmlReturn_t codes that mean more than "no reading"."""
+
+    INSUFFICIENT_POWER = 8
+    DRIVER_NOT_LOADED = 9
+    LIBRARY_NOT_FOUND = 12
+    GPU_IS_LOST = 15
+    RESET_REQUIRED = 16
+    VERSION_MISMATCH = 18
+    UNKNOWN = 999
+
+
+class ClockEvent(enum.IntFlag):
+    """The bits of nvmlDeviceGetCurrentClocksEventReasons."""
+
+    IDLE = 0x1
+    CLOCK_SETTING = 0x2
+    POWER_CAP = 0x4
+    HW_SLOWDOWN = 0x8
+    SW_THERMAL = 0x20
+    HW_THERMAL = 0x40
+    POWER_BRAKE = 0x80
+    SLOWDOWN = HW_SLOWDOWN | SW_THERMAL | HW_THERMAL | POWER_BRAKE
+
+
+class Silence(enum.Enum):
+    """How NVML failed to answer."""
+
+    REFUSED = "refused"
+    HUNG = "hung"
+    CRASHED = "crashed"
+    NOT_ASKED = "not_asked"
+
+
+@dataclass(frozen=True)
+class Failure:
+    how: Silence
+    detail: str
+    code: Optional[int] = None
+
+
+@dataclass(frozen=True)
+class Driver:
+    version: Optional[str] = None
+    cuda_version: Optional[str] = None
+    gpu_count: Optional[int] = None
+    failure: Optional[Failure] = None
+    unread: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class GpuProcess:
+    pid: int
+    name: Optional[str] = None
+    memory_mib: Optional[int] = None
+
+
+@dataclass(frozen=True)
+class RowRemap:
+    correctable: int
+    uncorrectable: int
+    pending: bool
+    failed: bool
+
+
+@dataclass(frozen=True)
+class NvLink:
+    index: int
+    active: bool
+    peer: Optional[str] = None  # "switch", or the PCI address of the GPU at the other end
+    speed_gb_s: Optional[float] = None
+    bit_error_rate: Optional[float] = None
+    counters: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fabric:
+    state: int
+    status: int
+    cluster_uuid: str
+    health_mask: Optional[int] = None
+
+
+@dataclass(frozen=True)
+class Gpu:
+    index: int
+    pci: Optional[str] = None
+    device_id: Optional[str] = None
+    subsystem_id: Optional[str] = None
+    model: Optional[str] = None
+    uuid: Optional[str] = None
+    serial: Optional[str] = None
+    module_slot: Optional[int] = None
+    vbios: Optional[str] = None
+    compute_capability: Optional[str] = None
+    virtualized: Optional[bool] = None
+    memory_total_mib: Optional[int] = None
+    memory_used_mib: Optional[int] = None
+    temperature_c: Optional[int] = None
+    max_operating_c: Optional[int] = None
+    slowdown_c: Optional[int] = None
+    margin_c: Optional[int] = None  # "T.Limit": degrees left until the highest operating temperature
+    slowdown_margin_c: Optional[int] = None  # the margin, zero or less, at which the hardware slows down
+    memory_temperature_c: Optional[int] = None
+    memory_max_c: Optional[int] = None
+    power_w: Optional[float] = None
+    power_limit_w: Optional[float] = None
+    default_power_limit_w: Optional[float] = None
+    utilization_pct: Optional[int] = None
+    sm_clock_mhz: Optional[int] = None
+    max_sm_clock_mhz: Optional[int] = None
+    memory_clock_mhz: Optional[int] = None
+    clock_events: Optional[int] = None
+    lasting_clock_events: Optional[int] = None  # the bits that stayed set while the probe watched
+    pcie_gen: Optional[int] = None
+    pcie_max_gen: Optional[int] = None
+    pcie_width: Optional[int] = None
+    pcie_max_width: Optional[int] = None
+    pcie_replays: Optional[int] = None
+    pcie_nonfatal_errors: Optional[int] = None
+    pcie_fatal_errors: Optional[int] = None
+    ecc_enabled: Optional[bool] = None
+    ecc_enabled_after_reset: Optional[bool] = None
+    ecc_corrected: Optional[int] = None
+    ecc_uncorrected: Optional[int] = None
+    ecc_corrected_lifetime: Optional[int] = None
+    ecc_uncorrected_lifetime: Optional[int] = None
+    row_remap: Optional[RowRemap] = None
+    banks_without_spare_rows: Optional[int] = None
+    sram_threshold_exceeded: Optional[bool] = None
+    repair_pending: Optional[bool] = None
+    recovery_action: Optional[int] = None
+    inforom_valid: Optional[bool] = None
+    mig_enabled: Optional[bool] = None
+    persistence_enabled: Optional[bool] = None
+    processes: Optional[tuple[GpuProcess, ...]] = None
+    nvlinks: Optional[tuple[NvLink, ...]] = None
+    fabric: Optional[Fabric] = None
+    error_codes: tuple[int, ...] = ()
+    failure: Optional[Failure] = None
+    unread: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def answers(self) -> bool:
+        """Whether live readings came back. A lost GPU still gives its name and UUID, which NVML has cached."""
+        live = (self.temperature_c, self.power_w, self.sm_clock_mhz)
+        return self.failure is None and any(reading is not None for reading in live)
+
+    @property
+    def used_by(self) -> Optional[str]:
+        """Who is using the GPU, if anyone is. In a container, only the memory of other tenants can be seen."""
+        if self.processes:
+            return ", ".join(f"{each.name or 'a process'} (pid {each.pid})" for each in self.processes)
+        if (self.memory_used_mib or 0) > IDLE_MEMORY_MIB:
+            return f"processes that hold {self.memory_used_mib} MiB"
+        return None
+
+    @property
+    def highest_operating_c(self) -> Optional[int]:
+        return self._limit_c(self.max_operating_c, 0)
+
+    @property
+    def critical_c(self) -> Optional[int]:
+        """The temperature at which the hardware slows itself down."""
+        return self._limit_c(self.slowdown_c, self.slowdown_margin_c)
+
+    def _limit_c(self, stated_c: Optional[int], at_margin_c: Optional[int]) -> Optional[int]:
+        """From Ada on, NVML gives limits as margins, and may stop stating them as temperatures."""
+        if stated_c is not None or self.temperature_c is None or self.margin_c is None or at_margin_c is None:
+            return stated_c
+        limit_c = self.temperature_c + self.margin_c - at_margin_c
+        return limit_c if limit_c >= LOWEST_CREDIBLE_LIMIT_C else None
+
+    def is_among(self, chosen: Optional[list[str]]) -> bool:
+        """Whether a list of indexes and UUIDs names this GPU. No list names every GPU."""
+        names = {str(self.index), (self.uuid or "").lower()}
+        return not chosen or any(name.lower() in names for name in chosen)

@@ -1,0 +1,60 @@
+"""The part of the PCI tree that carries GPUs and network adapters."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Optional
+
+NVIDIA = "10de"
+MELLANOX = "15b3"
+
+ADDRESS = r"(?:[0-9a-fA-F]{4,8}:)?[0-9a-fA-F]{2}:[0-9a-fA-F]{2}(?:\.[0-7])?"
+
+
+def pci_address(text: str) -> str:
+    """Spell an address as sysfs does. Xids leave out the function, lspci the domain, and NVML pads it."""
+    if not re.fullmatch(ADDRESS, text):
+        raise ValueError(f"{text!r} is not a PCI address")
+    slot, _, function = text.lower().partition(".")
+    *domain, bus, device = slot.split(":")
+    return f"{int(domain[0], 16) if domain else 0:04x}:{bus}:{device}.{function or 0}"
+
+
+def pci_slot(address: str) -> str:
+    """What all the functions of one card share."""
+    return address.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class PciDevice:
+    address: str
+    root_bus: Optional[str] = None
+    bridges: tuple[str, ...] = ()  # from the root port down to the device's parent
+    vendor_id: Optional[str] = None
+    device_id: Optional[str] = None
+    class_id: Optional[str] = None
+    driver: Optional[str] = None
+    numa_node: Optional[int] = None
+    cpus: Optional[str] = None
+    responds: Optional[bool] = None
+    width: Optional[int] = None
+    max_width: Optional[int] = None
+    speed_gt_s: Optional[float] = None
+    max_speed_gt_s: Optional[float] = None
+    acs_redirects: Optional[bool] = None
+    iommu: Optional[str] = None
+    has_physical_function: bool = False  # a virtual function whose parent is on this host too
+    manages_nvswitch: bool = False
+    counters: dict[str, int] = field(default_factory=dict)
+    unread: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.vendor_id == NVIDIA and self.class_id in ("0300", "0302")
+
+    @property
+    def is_nvswitch(self) -> bool:
+        return self.vendor_id == NVIDIA and self.class_id == "0680"
+
+    @property
+    def is_handed_to_a_guest(self) -> bool:
+        return self.driver is not None and ("vfio" in self.driver or self.driver in ("pci-stub", "pciback"))

@@ -1,0 +1,40 @@
+"""RDMA ports, InfiniBand and RoCE alike."""
+
+from dataclasses import dataclass, field
+from typing import Optional
+
+# The error counters that are read, each with the value at which it sticks (InfiniBand's PortCounters widths).
+COUNTER_CEILINGS = {
+    "link_downed": 255,
+    "link_error_recovery": 255,
+    "symbol_error": 65535,
+    "port_rcv_errors": 65535,
+    "local_link_integrity_errors": 15,
+    "excessive_buffer_overrun_errors": 15,
+}
+
+
+@dataclass(frozen=True)
+class Port:
+    device: str
+    number: int
+    pci: Optional[str] = None
+    adapter: Optional[str] = None
+    firmware: Optional[str] = None
+    guid: Optional[str] = None
+    lid: Optional[int] = None
+    netdev: Optional[str] = None
+    link_layer: Optional[str] = None
+    state: Optional[str] = None
+    physical_state: Optional[str] = None
+    rate_gbit_s: Optional[float] = None
+    counters: dict[str, int] = field(default_factory=dict)
+    unread: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return f"{self.device}:{self.number}"
+
+    @property
+    def active(self) -> bool:
+        return self.state == "ACTIVE"

@@ -1,0 +1,1 @@
+"""Passive readings of one host. Nothing here changes a setting or judges a value."""

@@ -1,0 +1,112 @@
+"""This boot's kernel log: /dev/kmsg, and the journal for what the ring buffer has lost."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from .._measurements.kernel_log import KernelLog
+from .files import Folder
+from .kernel_events import MAX_EVENTS_OF_A_KIND, EventCollector
+
+_CHUNK_BYTES = 1 << 16  # a read of /dev/kmsg fails unless a whole record fits, and one is at most 8 KiB
+_KMSG_HEAD = re.compile(r"\d{1,4},(?P<sequence>\d{1,20}),(?P<us>\d{1,20}),[^;]*;")
+_JOURNAL_HEAD = re.compile(r"\[ *(?P<s>\d{1,12}\.\d{1,9})] (?:\S+ kernel: )?")
+
+_Record = tuple["float | None", str]
+
+
+def read_kernel_log(root: Path, after_s: float | None = None) -> KernelLog:
+    """Read the log, or only the part stamped later than `after_s`. Raises OSError when no source can be read."""
+    try:
+        ring = _lines(os.open(root / "dev/kmsg", os.O_RDONLY | os.O_NONBLOCK))
+        first = next(ring, None)
+        if first is None:
+            raise OSError(0, "it is empty")
+    except OSError as error:
+        log = _summarize(stamped(_journal(root)), after_s)
+        if not log.lines:
+            raise OSError(f"/dev/kmsg cannot be read ({error.strerror}), and the journal gives nothing") from error
+        return log
+
+    records: Iterable[_Record] = stamped(itertools.chain([first], ring))
+    head = _KMSG_HEAD.match(first)
+    # Sequence numbers start at 0, so a higher first one means that the buffer has wrapped.
+    starts_s = int(head["us"]) / 1e6 if head and int(head["sequence"]) > 0 else None
+    if starts_s is None or (after_s is not None and starts_s <= after_s):
+        return _summarize(records, after_s)
+    lost = itertools.takewhile(lambda record: (record[0] or 0) < starts_s, stamped(_journal(root)))
+    oldest = list(itertools.islice(lost, 1))
+    gaps = () if oldest else (f"the first {starts_s:.0f} s of this boot have left the ring buffer and the journal",)
+    return _summarize(itertools.chain(oldest, lost, records), after_s, gaps)
+
+
+def stamped(lines: Iterable[str]) -> Iterator[_Record]:
+    """Split off each line's seconds since boot. A continuation line takes the time of the line before it."""
+    at_s = None
+    for line in lines:
+        if head := _KMSG_HEAD.match(line):
+            at_s = int(head["us"]) / 1e6
+        elif head := _JOURNAL_HEAD.match(line):
+            at_s = float(head["s"])
+        yield at_s, line[head.end() :] if head else line
+
+
+def _summarize(records: Iterable[_Record], after_s: float | None, gaps: tuple[str, ...] = ()) -> KernelLog:
+    collector, lines, at_s = EventCollector(), 0, None
+    for at_s, line in records:
+        lines += 1
+        if after_s is None or (at_s is not None and at_s > after_s):
+            collector.add(at_s, line)
+    if collector.overflowed:
+        gaps += (f"only the first {MAX_EVENTS_OF_A_KIND} different events of each kind were kept",)
+    return KernelLog(collector.events(), lines, at_s, gaps)
+
+
+def _lines(descriptor: int) -> Iterator[str]:
+    """The lines of a file, a pipe or /dev/kmsg, which is closed afterwards. An endless line is cut."""
+    rest = b""
+    try:
+        while True:
+            try:
+                chunk = os.read(descriptor, _CHUNK_BYTES)
+            except BrokenPipeError:  # /dev/kmsg: the next record was overwritten, and reading goes on after it
+                continue
+            except BlockingIOError:  # /dev/kmsg: no more records
+                break
+            if not chunk:
+                break
+            whole, newline, rest = (rest + chunk).rpartition(b"\n")
+            rest = rest[:_CHUNK_BYTES]
+            if newline:
+                yield from whole.decode(errors="replace").split("\n")
+        if rest:
+            yield rest.decode(errors="replace")
+    finally:
+        os.close(descriptor)
+
+
+def _journal(root: Path) -> Iterator[str]:
+    """This boot's kernel lines. There are none without journalctl, or for a user who may not see them."""
+    files = Folder(root)
+    boot_id = files.read(None, "proc/sys/kernel/random/boot_id", str)
+    folders = [root / name for name in ("var/log/journal", "run/log/journal") if files.names(name)]
+    if not boot_id or not folders:
+        return
+    command = ["journalctl", "--quiet", "--no-pager", "--all", "--output=short-monotonic"]
+    command += [] if root == Path("/") else [f"--root={root}"]
+    command += ["_TRANSPORT=kernel", f"_BOOT_ID={boot_id.replace('-', '')}"]
+    try:
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    except (OSError, ValueError):
+        return
+    with process:
+        assert process.stdout is not None
+        try:
+            yield from _lines(os.dup(process.stdout.fileno()))
+        finally:
+            process.kill()

@@ -1,0 +1,76 @@
+"""RDMA ports in /sys/class/infiniband."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from .._measurements.port import COUNTER_CEILINGS, Port
+from .files import Folder, count, leading_quantity
+from .pci import function_address, manages_nvswitch
+
+_STATES = ("DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER")
+
+
+def read_ports(root: Path) -> tuple[Port, ...]:
+    folder = root / "sys/class/infiniband"
+    try:
+        names = sorted(os.listdir(folder), key=_natural_order)
+    except FileNotFoundError:
+        return ()
+    ports: list[Port] = []
+    for name in names:
+        pci = function_address(folder / name / "device")
+        # Reading the counters of such a port fails, and floods the kernel log as it does (node_exporter#3265).
+        if pci and manages_nvswitch(root / "sys/bus/pci/devices" / pci):
+            continue
+        numbers = [int(number) for number in Folder(folder / name).names("ports") if number.isdecimal()]
+        ports += [_port(folder / name, number, pci) for number in sorted(numbers)]
+    return tuple(ports)
+
+
+def _port(device: Path, number: int, pci: str | None) -> Port:
+    files, port = Folder(device), f"ports/{number}"
+    counters = {name: files.read(name, f"{port}/counters/{name}", count) for name in COUNTER_CEILINGS}
+    return Port(
+        device=device.name,
+        number=number,
+        pci=pci,
+        adapter=files.read(None, "hca_type", str),
+        firmware=files.read("firmware", "fw_ver", str),
+        guid=files.read(None, "node_guid", str),
+        lid=files.read(None, f"{port}/lid", lambda text: int(text, 16)) or None,
+        netdev=_netdev(files, number),
+        link_layer=files.read("link_layer", f"{port}/link_layer", str),
+        state=files.read("state", f"{port}/state", _state),
+        physical_state=files.read("physical_state", f"{port}/phys_state", _label),
+        rate_gbit_s=files.read("rate_gbit_s", f"{port}/rate", leading_quantity),
+        counters={name: value for name, value in counters.items() if value is not None},
+        unread=files.unread,
+    )
+
+
+def _netdev(files: Folder, number: int) -> str | None:
+    """RoCE names its interface beside the GID. IPoIB's is found on the PCI function, by its port counted from 0."""
+    if name := files.read(None, f"ports/{number}/gid_attrs/ndevs/0", str):
+        return name
+    for name in files.names("device/net"):
+        if (files.read(None, f"device/net/{name}/dev_port", int) or 0) == number - 1:
+            return name
+    return None
+
+
+def _label(text: str) -> str:
+    """The word in "5: LinkUp"."""
+    return text.split(": ", 1)[1]
+
+
+def _state(text: str) -> str:
+    if _label(text) not in _STATES:
+        raise ValueError(text)
+    return _label(text)
+
+
+def _natural_order(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(6), name)

@@ -1,0 +1,1 @@
+"""What gpufleet knows, as YAML beside a typed loader for each file."""

@@ -1,0 +1,707 @@
+---
+# Every finding. A rule names the id and fills the {fields}; a case changes the wording for one way of seeing it.
+#   stops_load: when it fails, load on that host would be unsafe or pointless.
+#   explains:   on the same part, these are its symptoms and become its evidence. A finding on the host as a whole
+#               explains them on every part.
+
+# What to do when an action comes from an Xid's class and not from an entry below.
+advice:
+  rma: [&rma "Run `nvidia-bug-report.sh`, and send it with the GPU's serial number to the vendor for a replacement."]
+  reseat: [&reseat "Power the host off, reseat the GPU and its power cables, and run the check again."]
+  reboot: [&reboot "Drain the host, reboot it, and run the check again."]
+  reset: [&reset "Stop the GPU's jobs, reset it with `nvidia-smi --gpu-reset` or a reboot, and run the check again."]
+  configure: [Look the code up in NVIDIA's Xid catalogue and correct the software it names.]
+  investigate: ["Look the code up in NVIDIA's Xid catalogue, and put the GPU under load to see whether it recurs."]
+  none: []
+
+groups:
+  Presence and driver:
+    gpu-missing:
+      severity: fail
+      action: reseat
+      stops_load: true
+      summary: "{found} of the {expected} expected GPUs are present"
+      next_steps:
+        - Power-cycle the host. If the GPU stays away, reseat it, then replace it.
+      seen_as: Fewer GPUs than `gpufleet_expected_gpus`, or a GPU on the PCI bus that the driver does not list.
+      not_flagged: NVSwitches, GPUs handed to a guest through vfio-pci, and 4-GPU trays.
+      cases:
+        unlisted:
+          summary: it is on the PCI bus, but the driver does not list it
+        unknown_choice:
+          action: configure
+          summary: "gpufleet_gpus names {name}, which this host does not have"
+          next_steps: ["Correct `gpufleet_gpus`, or find out where that GPU went."]
+    gpu-off-bus:
+      severity: fail
+      action: reboot
+      stops_load: true
+      summary: the GPU has fallen off the bus
+      next_steps:
+        - Drain the host and power-cycle it.
+        - &rma-on-repeat If it happens again, have the GPU replaced.
+      seen_as: Xid 79, the driver's message without an Xid, NVML's "GPU is lost", or a device that reads as all ones.
+      not_flagged: A line from an earlier boot.
+      explains: [gpu-missing, gpu-init-failed, recovery-action-pending, gsp-failure, gpu-firmware-halt, pcie-aer,
+                 pcie-width-degraded, nvlink-down, nvlink-xid, driver-hung, driver-crashed, xid-reported]
+    gpu-init-failed:
+      severity: fail
+      action: reboot
+      stops_load: true
+      summary: the driver could not initialise the GPU
+      next_steps: [Power-cycle the host., *rma-on-repeat]
+      seen_as: "`RmInitAdapter failed` or Xid 143 in the kernel log."
+      not_flagged: A failure that the GPU has since recovered from.
+      explains: [gpu-missing, gsp-failure, xid-reported]
+      cases:
+        closed_module:
+          action: configure
+          summary: this GPU needs NVIDIA's open kernel module, and the closed one is loaded
+          next_steps: [Install the open kernel module of the same driver version and reboot.]
+    bar-unassigned:
+      severity: fail
+      action: configure
+      stops_load: true
+      summary: the firmware gave the GPU no valid address range
+      next_steps: ["Turn on Above 4G Decoding in the BIOS, or boot with `pci=realloc`."]
+      seen_as: The driver's "PCI I/O region assigned to your NVIDIA device is invalid".
+      not_flagged: A GPU that has come up since.
+      explains: [gpu-missing, gpu-init-failed]
+    driver-not-loaded:
+      severity: fail
+      action: configure
+      stops_load: true
+      summary: "the NVIDIA driver is not loaded, though the PCI bus has {gpus}"
+      next_steps:
+        - Run `modprobe nvidia`. If that fails, build the module for the running kernel, then reboot.
+      seen_as: NVML finds no driver or no library while the PCI bus has GPUs.
+      not_flagged: A host with no GPU, which is incomplete instead.
+      cases:
+        no_library:
+          summary: "the driver's library libnvidia-ml.so.1 is missing, though the PCI bus has {gpus}"
+          next_steps:
+            - Install the NVIDIA driver. If the library is in an unusual folder, add that to LD_LIBRARY_PATH in
+              `gpufleet_environment`.
+    driver-library-mismatch:
+      severity: fail
+      action: reboot
+      stops_load: true
+      summary: the loaded NVIDIA kernel module and its library are of different versions
+      next_steps: ["Reboot to load the new module, and keep unattended upgrades away from the driver."]
+      seen_as: NVML refuses to start with error 18.
+      not_flagged: "`API mismatch` in the log while NVML works, which is one container's old library."
+    driver-hung:
+      severity: fail
+      action: reboot
+      stops_load: true
+      summary: the NVIDIA driver hangs
+      next_steps:
+        - *reboot
+        - With persistence mode off, a healthy driver can be slow to start. Raise `gpufleet_probe_timeout_s` to be sure.
+      seen_as: An NVML call passes the deadline, or an `nvidia*` process stays in state D for three seconds.
+      not_flagged: A slow first call.
+    driver-crashed:
+      severity: fail
+      action: reboot
+      stops_load: true
+      summary: the NVIDIA driver's library crashed
+      next_steps: [*reboot, "If it crashes again, update the driver."]
+      seen_as: The process that called NVML died.
+    nouveau-bound:
+      severity: fail
+      action: configure
+      stops_load: true
+      summary: the nouveau driver holds the GPU
+      next_steps: ["Blacklist nouveau, rebuild the initramfs and reboot."]
+      seen_as: The GPU's PCI function is bound to nouveau.
+      explains: [gpu-missing]
+    driver-too-old:
+      severity: fail
+      action: configure
+      summary: "{what} {found} is older than {needed}, which the {model} needs"
+      next_steps: [Upgrade the driver.]
+      seen_as: The driver, or the CUDA version that it supports, is under the model's minimum.
+      not_flagged: A model that is not in the catalogue.
+      cases:
+        unlisted:
+          severity: warn
+          summary: "{what} {found} is older than {needed}, the first release to list the {model}"
+    model-unexpected:
+      severity: fail
+      action: investigate
+      summary: "the GPU is {found}, but {expected}"
+      next_steps: [Compare the hardware with the order and have the wrong part exchanged.]
+      seen_as: A GPU is not `gpufleet_expected_model`, or differs from most of its neighbours.
+    recovery-action-pending:
+      severity: fail
+      action: reset
+      stops_load: true
+      summary: the driver asks for a reset of the GPU
+      next_steps: [*reset]
+      seen_as: NVML's recovery action or error 16, or Xid 154.
+      not_flagged: An action that has gone back to None.
+      cases:
+        reboot:
+          action: reboot
+          summary: the driver asks for a reboot of the host
+          next_steps: [*reboot]
+        drain:
+          severity: warn
+          action: investigate
+          summary: the driver asks for peer-to-peer traffic to be drained
+          next_steps: [Stop the jobs that use NVLink on this GPU and run the check again.]
+        imex:
+          action: investigate
+          summary: the driver asks for the IMEX domain to be recovered
+          next_steps: [Restart nvidia-imex on the hosts of this NVLink domain.]
+    gsp-failure:
+      severity: fail
+      action: reset
+      stops_load: true
+      summary: the GPU's system processor failed
+      next_steps: [*reset, "If it happens again, update the driver."]
+      seen_as: Xid 119 or 120.
+      explains: [recovery-action-pending, gpu-firmware-halt, driver-hung, xid-reported]
+    gpu-firmware-halt:
+      severity: fail
+      action: reset
+      stops_load: true
+      summary: the GPU's firmware halted
+      next_steps: [*reset, *rma-on-repeat]
+      seen_as: Xid 46, 62, 109, 110 or 158.
+      explains: [recovery-action-pending, driver-hung, xid-reported]
+    inforom-corrupt:
+      severity: warn
+      action: investigate
+      summary: the GPU's InfoROM is corrupt
+      next_steps: [Ask the vendor to reflash the InfoROM or to replace the GPU.]
+      seen_as: NVML's InfoROM validation fails.
+      not_flagged: Xid 93, a wear notice.
+    repeated-app-xid:
+      severity: warn
+      action: investigate
+      summary: "Xid {code} struck {times} times in a day{where}"
+      next_steps:
+        - If different programs hit it on this GPU alone, suspect the GPU and run the stress check.
+      seen_as: Xid 31 twice in 24 hours on one GPU, or Xid 13 twice at the same GPC and TPC.
+      not_flagged: A single incident, one spread over several GPUs, and Xid 13 scattered over the chip.
+      explains: [xid-reported]
+    xid-reported:
+      stops_load: true
+      severity: info
+      action: none
+      summary: "Xid {code}: {meaning}"
+      next_steps: []
+      seen_as: An Xid that no other finding covers, or one that the GPU's present state shows to be cured.
+        An unknown code warns.
+      cases:
+        cured:
+          summary: "Xid {code} ({meaning}) is history: {proof}"
+        old:
+          severity: warn
+          action: investigate
+          summary: "Xid {code} ({meaning}) {age}; the GPU now answers and asks for no recovery"
+          next_steps:
+            - A reset leaves the log as it was. If the GPU has not been reset since, reset it; a reboot clears this.
+    gpu-busy:
+      severity: info
+      action: none
+      summary: "{gpus} in use"
+      next_steps: [Drain the host before any check that puts load on it.]
+      seen_as: Compute processes, or more than 1 GiB of memory in use.
+      not_flagged: Memory that the driver reserves, and monitoring daemons.
+
+  GPU memory:
+    ecc-uncorrectable:
+      severity: fail
+      action: reset
+      stops_load: true
+      summary: the GPU's memory had an uncorrectable error
+      next_steps: [*reset, *rma-on-repeat]
+      seen_as: An uncorrected error since the driver loaded, or Xid 48, 171 or 172.
+      not_flagged: The lifetime count.
+      explains: [row-remap-pending, ecc-contained, repair-pending, recovery-action-pending, xid-reported]
+    ecc-uncontained:
+      severity: fail
+      action: reset
+      stops_load: true
+      summary: a memory error was not contained, so every job on the GPU may have wrong data
+      next_steps: [*reset, Discard what those jobs wrote since the error.]
+      seen_as: Xid 95 or 140.
+      explains: [ecc-uncorrectable, row-remap-pending, ecc-contained, recovery-action-pending, xid-reported]
+    ecc-contained:
+      severity: warn
+      action: investigate
+      summary: a memory error was contained to one job
+      next_steps: [Restart that job. This alone is no reason to replace the GPU.]
+      seen_as: Xid 94.
+      explains: [xid-reported]
+    row-remap-pending:
+      severity: fail
+      action: reset
+      stops_load: true
+      summary: a bad memory row is waiting to be remapped
+      next_steps: [*reset]
+      seen_as: NVML's pending flag, or Xid 63 where the flag cannot be read.
+      not_flagged: Xid 63 once the flag has cleared.
+      explains: [ecc-contained, recovery-action-pending, xid-reported]
+    row-remap-failed:
+      severity: fail
+      action: rma
+      stops_load: true
+      summary: a bad memory row could not be remapped
+      next_steps: [*rma]
+      seen_as: NVML's failure flag, or Xid 64.
+      not_flagged: Any number of successful remaps under 512.
+      explains: &memory-symptoms [ecc-uncorrectable, ecc-uncontained, ecc-contained, row-remap-pending,
+                                  row-remap-exhausted, recovery-action-pending, xid-reported]
+    row-remap-exhausted:
+      severity: fail
+      action: rma
+      summary: "{rows} memory rows have been remapped for uncorrectable errors, which is the limit"
+      next_steps: [*rma]
+      seen_as: 512 uncorrectable remaps (DCGM's limit), or a memory bank with no spare row.
+      not_flagged: A few remaps, which are noted as history.
+      cases:
+        bank:
+          severity: warn
+          action: investigate
+          summary: "no spare rows are left in {banks}"
+          next_steps: [The next bad row there cannot be remapped. Plan to have the GPU replaced.]
+    sram-threshold:
+      severity: fail
+      action: rma
+      stops_load: true
+      summary: uncorrectable SRAM errors have passed NVIDIA's threshold for replacement
+      next_steps: [*rma]
+      seen_as: NVML's SRAM threshold flag.
+      not_flagged: A lifetime count under the threshold.
+      explains: *memory-symptoms
+    ecc-correctable-storm:
+      severity: warn
+      action: investigate
+      summary: corrected memory errors are climbing
+      next_steps: ["Run the stress check, which tests memory, and watch the count."]
+      seen_as: Ten or more new corrected errors between two readings, or Xid 92.
+      not_flagged: A large total that stands still.
+    repair-pending:
+      severity: warn
+      action: reset
+      summary: a memory channel or TPC is waiting to be repaired
+      next_steps: [*reset]
+      seen_as: NVML's repair status, or Xid 156 or 160. A failed repair, Xid 157 or 161, fails.
+      not_flagged: Those Xids once the status has cleared.
+    ecc-disabled:
+      severity: fail
+      action: configure
+      summary: "ECC is {now}, and will be {later} after the next reset"
+      next_steps:
+        - Run `nvidia-smi --ecc-config=1` and reset the GPU. If ECC is off on purpose, set `gpufleet_expected_ecc=false`.
+      seen_as: ECC is off, or is set to go off.
+      not_flagged: A site that sets `gpufleet_expected_ecc` to false.
+
+  Heat, power and compute:
+    hw-thermal-slowdown:
+      severity: fail
+      action: investigate
+      stops_load: true
+      summary: the GPU's hardware is cutting its clocks because of heat
+      next_steps:
+        - &cooling Check fans, airflow or coolant, and the heatsink's seating.
+        - If its neighbours are cool and the cooling is sound, have the GPU replaced.
+      seen_as: Clock event bit 0x40, or bit 0x8 alone for a second.
+      not_flagged: Idling, the power cap, and one sample of bit 0x8.
+      explains: [gpu-hot, hbm-hot, sw-thermal-slowdown, clock-stuck-low]
+      cases:
+        unexplained:
+          summary: the GPU's hardware is cutting its clocks, for heat or for power
+          next_steps: [*cooling, Check the power supplies and their cables.]
+    sw-thermal-slowdown:
+      severity: warn
+      action: investigate
+      summary: the driver is lowering the GPU's clocks to keep it cool
+      next_steps: [*cooling]
+      seen_as: Clock event bit 0x20, sustained. It fails in the acceptance profile.
+      not_flagged: A single sample.
+      explains: [gpu-hot]
+      cases:
+        acceptance:
+          severity: fail
+    power-brake:
+      severity: fail
+      action: investigate
+      stops_load: true
+      summary: the power brake is holding the GPU's clocks down
+      next_steps: ["Check the power supplies, their feeds and the GPU's power cables, and read the BMC's event log."]
+      seen_as: Clock event bit 0x80, Xid 54, or NVML error 8.
+      not_flagged: The ordinary power cap, bit 0x4.
+      explains: [clock-stuck-low]
+      cases:
+        unpowered:
+          action: reseat
+          summary: the GPU has too little external power
+          next_steps: [*reseat]
+    gpu-hot:
+      severity: warn
+      action: investigate
+      stops_load: true
+      summary: "the GPU is at {found:g} C, and its warning limit is {limit:g} C"
+      next_steps: [*cooling]
+      seen_as: The highest operating temperature warns, and the slowdown temperature fails.
+      not_flagged: A margin of zero or less on a cold GPU.
+      explains: [sw-thermal-slowdown]
+      cases:
+        critical:
+          severity: fail
+          summary: "the GPU is at {found:g} C, and its critical limit is {limit:g} C"
+    hbm-hot:
+      severity: fail
+      action: investigate
+      stops_load: true
+      summary: "the GPU's memory is at {found:g} C, and its limit is {limit:g} C"
+      next_steps: [*cooling, "If the cooling is sound, have the GPU replaced."]
+      seen_as: Memory temperature at the device's own limit.
+      not_flagged: A GPU with no memory sensor.
+      explains: [sw-thermal-slowdown]
+    power-limit-lowered:
+      severity: warn
+      action: configure
+      summary: "the power limit is {found:g} W, not {expected:g} W"
+      next_steps:
+        - "Run `nvidia-smi --power-limit={expected:g}`. If the cap is deliberate, set `gpufleet_health_power_limit_w`."
+      seen_as: The enforced limit is under the device's default, or under `power_limit_w`.
+      not_flagged: B200 boards that ship with an 850 W limit.
+    clock-stuck-low:
+      severity: fail
+      action: configure
+      summary: "the GPU is busy, yet its clock stays at {found:g} MHz"
+      next_steps:
+        - Clear clock settings with `nvidia-smi --reset-gpu-clocks`. If that does not help, reset the GPU.
+      seen_as: A busy GPU under 800 MHz. One reading, with no clock setting to explain it, only warns.
+      not_flagged: An idle GPU, or one at its power cap.
+      cases:
+        once:
+          severity: warn
+          action: investigate
+          summary: "the GPU is busy, yet its clock is at {found:g} MHz"
+          next_steps: [Set `gpufleet_health_window_s` to see whether it lasts.]
+    gpu-hang:
+      severity: warn
+      action: investigate
+      summary: "the GPU looks fully busy but draws only {power_w:.0f} W"
+      next_steps: ["Inspect the job that runs on it, which may be spinning."]
+      seen_as: Over 95 % utilisation at idle power (160 W on an H100), at both ends of a window of 60 s or more.
+      not_flagged: All the host's GPUs doing so together, which is a job waiting for a rank elsewhere.
+
+  PCIe:
+    pcie-width-degraded:
+      severity: fail
+      action: reseat
+      summary: "PCIe link is x{found}, expected x{expected}"
+      next_steps: [&reseat-card "Power the host off, and reseat the card and its riser or cable."]
+      seen_as: A GPU's or a rail's link is narrower than its weaker end, or than `gpufleet_expected_pcie_width`.
+      not_flagged: A narrow slot, an unknown width, Grace parts and NVSwitches. In a virtual machine it is info.
+      cases:
+        virtual:
+          severity: info
+          action: none
+          summary: "PCIe link reads x{found} of x{expected}, which in a virtual machine may be by design"
+          next_steps: [Set `gpufleet_expected_pcie_width` to have it judged.]
+    pcie-gen-degraded:
+      severity: fail
+      action: reseat
+      summary: "PCIe link stays at Gen{found} under load, expected Gen{expected}"
+      next_steps: [*reseat-card, Check that the BIOS does not cap the slot's generation.]
+      seen_as: A GPU's link under load is below what it and its slot can do. A slow link to a rail or a switch warns.
+      not_flagged: An idle GPU, which slows its link to save power.
+      cases:
+        always_on:
+          severity: warn
+          summary: "PCIe link runs at {found:g} GT/s, though both ends can do {expected:g}"
+    pcie-upstream-degraded:
+      severity: fail
+      action: reseat
+      summary: "the PCIe link above {below} is x{found}, expected x{expected}"
+      next_steps: ["Power the host off, and reseat the riser, cable or switch board between those two devices."]
+      seen_as: A link between bridges above a GPU or a rail is narrower than its weaker end.
+      not_flagged: Links that lead to other devices, and the kernel's "limited by" line alone.
+    pcie-replays:
+      severity: warn
+      action: reseat
+      summary: "the PCIe link replays {per_minute:.0f} packets a minute, and the limit is {limit:.0f}"
+      next_steps: [*reseat-card]
+      seen_as: Growth over DCGM's rate, which is 31 a minute at Gen5 x16 and 16 at Gen4 x16.
+      not_flagged: A total that stands still.
+    pcie-aer:
+      severity: fail
+      action: reseat
+      summary: the PCIe link had uncorrectable errors
+      next_steps: [*reseat-card, "If the errors go on, have the card replaced."]
+      seen_as: Uncorrectable AER counters that grow, or a fatal error in the kernel log, on the path of a GPU or a rail.
+      not_flagged: Occasional corrected errors, and other devices' errors.
+      cases:
+        survived:
+          severity: warn
+          summary: the PCIe link had an uncorrectable error and is still up
+        storm:
+          severity: warn
+          summary: the PCIe link is correcting a storm of errors
+        occasional:
+          severity: info
+          action: none
+          summary: the PCIe link has corrected a few errors
+          next_steps: []
+    acs-enabled:
+      severity: warn
+      action: configure
+      summary: "ACS is on for {bridges}, which sends peer-to-peer traffic through the CPU"
+      next_steps: [Turn ACS off in the BIOS. It slows GPUDirect and can hang NCCL.]
+      seen_as: ACS source validation or redirection on a PCIe switch port above a GPU or a rail.
+      not_flagged: Virtual machines, Grace, root ports, and bridges with no GPU or rail below.
+    iommu-translating:
+      severity: warn
+      action: configure
+      summary: the IOMMU translates the GPUs' memory accesses
+      next_steps: ["Boot with `iommu=pt`, or turn the IOMMU off. Translation slows peer-to-peer traffic and can hang NCCL."]
+      seen_as: A GPU or a rail is in an IOMMU group of type DMA.
+      not_flagged: Virtual machines, Grace, and a lone GPU with no rail.
+
+  NVLink and NVSwitch:
+    nvlink-down:
+      severity: fail
+      action: reset
+      summary: "{found} of {expected} NVLinks are up"
+      next_steps: &nvlink-steps
+        - *reset
+        - If that does not cure it, reseat the GPU, then have it or the baseboard replaced.
+      seen_as: Fewer active links than the model has, or than the GPUs beside it have.
+      not_flagged: PCIe cards without a bridge, MIG, and a lone GPU.
+    nvlink-slow:
+      severity: fail
+      action: reset
+      summary: "NVLink runs at {found:g} GB/s, expected {expected:g}"
+      next_steps: *nvlink-steps
+      seen_as: A link's speed is under the model's.
+    nvlink-errors:
+      severity: fail
+      action: reset
+      summary: NVLink errors are growing
+      next_steps: *nvlink-steps
+      seen_as: Any new replay or recovery, or 100 CRC errors a second. Fewer CRC errors warn.
+      not_flagged: Totals that stand still.
+      cases:
+        slow_crc:
+          severity: warn
+          action: investigate
+          summary: NVLink CRC errors are growing slowly
+          next_steps: [Watch the count under load.]
+    nvlink5-ber:
+      severity: fail
+      action: reseat
+      summary: an NVLink is losing bits
+      next_steps: ["Reseat the GPU or its tray. If the errors go on, have it or the cable cartridge replaced."]
+      seen_as: An effective bit error rate over 1e-12, or new symbol errors or link recoveries.
+      not_flagged: The reading 15e-255, which means zero.
+    nvlink-xid:
+      severity: fail
+      action: reset
+      stops_load: true
+      summary: the driver logged an NVLink error
+      next_steps: *nvlink-steps
+      seen_as: Xid 74, 136 or 155, or 144 to 150 marked Fatal. Those not marked Fatal warn.
+      explains: [nvlink-down, nvlink-errors, recovery-action-pending, xid-reported]
+    nvswitch-sxid:
+      severity: fail
+      action: reboot
+      stops_load: true
+      summary: "the NVSwitch logged fatal SXid {code}"
+      next_steps: [*reboot, "If it happens again, have the baseboard replaced."]
+      seen_as: A fatal SXid in the kernel log.
+      not_flagged: SXids marked Non-fatal, which are info.
+      cases:
+        nonfatal:
+          severity: info
+          action: none
+          summary: "the NVSwitch logged SXid {code}, which is not fatal"
+          next_steps: []
+        unknown:
+          severity: warn
+          action: investigate
+          summary: "the NVSwitch logged SXid {code}, a code that gpufleet does not know"
+          next_steps: [Look the code up in NVIDIA's Fabric Manager guide.]
+    fabric-manager-down:
+      severity: fail
+      action: configure
+      stops_load: true
+      summary: "{gpus} could not join the NVLink fabric"
+      next_steps:
+        - Run `systemctl restart nvidia-fabricmanager` and read its log. Its version must match the driver's.
+      seen_as: A GPU's fabric state is not complete, or the host has NVSwitches and no Fabric Manager.
+      not_flagged: Hosts with no NVSwitch, and GB200 trays, whose Fabric Manager runs elsewhere.
+      explains: [nvlink-down]
+      cases:
+        stopped:
+          summary: the host has NVSwitches, but Fabric Manager is not running
+        rack:
+          action: investigate
+          next_steps: [Check the rack's NVLink switch trays and the fabric manager that runs there.]
+    nvlsm-missing:
+      severity: fail
+      action: configure
+      stops_load: true
+      summary: "Fabric Manager cannot work, because {cause}"
+      next_steps: ["Install the nvlsm package, run `modprobe ib_umad`, and restart nvidia-fabricmanager."]
+      seen_as: A B200 or B300 board has no fabric, and the NVLink subnet manager or `ib_umad` is missing.
+      not_flagged: Other models.
+      explains: [fabric-manager-down, nvlink-down]
+    fabric-degraded:
+      severity: fail
+      action: investigate
+      summary: "the NVLink fabric reports {problems}"
+      next_steps: ["Check the NVSwitches, and in a rack its switch trays and cable cartridges."]
+      seen_as: A flag in the fabric health mask, or a rack-scale GPU in no cluster. No IMEX daemon in a cluster warns.
+      not_flagged: Fields that are not supported, and the all-zero cluster of an 8-GPU board.
+      cases:
+        no_imex:
+          severity: warn
+          action: configure
+          summary: nvidia-imex is not running, so jobs cannot use NVLink between hosts
+          next_steps: ["Start nvidia-imex, unless the scheduler starts it for each job."]
+
+  RDMA:
+    hca-missing:
+      severity: fail
+      action: reseat
+      summary: "{found} of the {expected} expected rails are present"
+      next_steps: ["Power-cycle the host. If the adapter stays away, reseat it, then replace it."]
+      seen_as: Fewer rails than expected, a named rail that is absent, an adapter whose driver gave it no port,
+        or one GPU without the adapter that the others have beside them.
+      not_flagged: Hosts with no RDMA, virtual functions, and the adapter that manages NVSwitches.
+      cases:
+        named:
+          summary: this rail is not on the host
+        no_port:
+          summary: the adapter is on the PCI bus, but has no RDMA port
+        beside_gpu:
+          summary: this GPU has no rail on its PCIe switch, and the other GPUs do
+    port-down:
+      severity: fail
+      action: reseat
+      summary: "the rail is {state}, and {why}"
+      next_steps:
+        - Reseat or replace the cable and its optics, and check the switch port.
+        - If the port is unused on purpose, list the real rails in `gpufleet_rails`.
+      seen_as: A rail is down while an expectation or its siblings say it should be up.
+      not_flagged: Spare, storage and management ports.
+      explains: [link-flapping, link-errors]
+      cases:
+        doubtful:
+          severity: warn
+        unused:
+          severity: info
+          action: none
+          next_steps: [Set `gpufleet_expected_rdma_ports` if it should be up.]
+    port-no-sm:
+      severity: fail
+      action: configure
+      summary: the link is up, but no subnet manager has brought the port into the fabric
+      next_steps: [Check that a subnet manager runs on this fabric and knows the port.]
+      seen_as: A rail in state INIT or ARMED.
+      not_flagged: The first five minutes after boot, when it only warns.
+      cases:
+        booting:
+          severity: warn
+          next_steps: [The host has just booted. Run the check again in five minutes.]
+    port-rate-low:
+      severity: fail
+      action: reseat
+      summary: "the rail runs at {found:g} Gb/s, expected {expected:g}"
+      next_steps: [&cable "Clean, reseat or replace the cable and its optics."]
+      seen_as: An active rail is slower than `gpufleet_expected_rdma_gbit_s`, or than its siblings.
+      not_flagged: Slower storage and management ports.
+    link-flapping:
+      severity: fail
+      action: reseat
+      summary: "the link went down {times} {when}"
+      next_steps: [*cable]
+      seen_as: "`link_downed` grows, or the kernel log has three drops in a day. A saturated counter warns."
+      not_flagged: Link training in the first five minutes after boot, and a total that stands still.
+      cases:
+        saturated:
+          severity: warn
+          action: investigate
+          summary: link_downed is stuck at its ceiling of 255, which hides any new flap
+          next_steps: ["Clear the port's counters with `perfquery -R`, and run the check again with a window."]
+    link-errors:
+      severity: fail
+      action: reseat
+      summary: the link's error counters are growing
+      next_steps: [*cable]
+      seen_as: Over 120 symbol errors an hour, or any new integrity or overrun error. New recoveries and bad packets warn.
+      not_flagged: Totals that stand still, and `port_xmit_wait`, which is congestion.
+      cases:
+        mild:
+          severity: warn
+    nic-hot-or-starved:
+      severity: warn
+      action: investigate
+      summary: the adapter or its optics reported too much heat or too little power
+      next_steps: [Check the airflow over the adapter and that its optics suit it.]
+      seen_as: An mlx5 temperature or power budget event on a rail in the last day.
+      not_flagged: '"Detected insufficient power on the PCIe slot", which healthy hosts log too.'
+    nic-firmware-error:
+      severity: warn
+      action: reboot
+      summary: the adapter's firmware reported an internal error
+      next_steps: ["Reboot the host, and update the adapter's firmware if it happens again."]
+      seen_as: An mlx5 health report on a rail in the last day.
+      not_flagged: Other adapters.
+    gpudirect-off:
+      severity: warn
+      action: configure
+      summary: GPUDirect RDMA is not available, so network traffic is copied through the CPU
+      next_steps: ["Run `modprobe nvidia-peermem`, or use NVIDIA's open kernel module on Linux 5.12 or later."]
+      seen_as: A host with active rails has neither a peer memory module nor DMA-BUF.
+      not_flagged: The open kernel module on Linux 5.12 or later, which has DMA-BUF.
+
+  Host:
+    host-config:
+      severity: info
+      action: none
+      summary: "{settings} worth knowing about"
+      next_steps: []
+      seen_as: Persistence mode, MIG, swap, huge pages, limits, CPU governor, `NCCL_*` variables, and whether DCGM is there.
+        MIG against `gpufleet_expected_mig` warns.
+      cases:
+        mig:
+          severity: warn
+          action: configure
+          summary: "MIG is {found}, expected {expected}"
+          next_steps: ["Switch it with `nvidia-smi -mig`, and reset the GPU."]
+    host-hardware-loss:
+      severity: fail
+      action: rma
+      summary: the CPU or its memory had an uncorrected error
+      next_steps: ["Read the BMC's event log to find the DIMM or CPU, and have it replaced."]
+      seen_as: A machine check or a file system that went read-only. A storm of corrected errors warns.
+      not_flagged: A few corrected errors, and errors that firmware replays from the boot before.
+      cases:
+        read_only:
+          action: investigate
+          summary: a file system went read-only after an error
+          next_steps: [Check the disk's SMART log and replace it if it is failing.]
+        storm:
+          severity: warn
+          action: investigate
+          summary: the CPU or its memory is correcting a storm of errors
+        occasional:
+          severity: info
+          action: none
+          summary: the CPU or its memory has corrected a few errors
+          next_steps: []
+    error-history:
+      severity: info
+      action: none
+      summary: some error counters stand above zero
+      next_steps: [Totals are history. Set `gpufleet_health_window_s` to see whether they grow.]
+      seen_as: Lifetime and standing totals of GPUs, links and rails.

@@ -1,0 +1,86 @@
+---
+# Xids, with the class that NVIDIA's Xid catalogue gives each (as encoded by leptonai/gpud, 2025-10).
+# A code that is not here warns. `finding` defaults to xid-reported.
+classes:
+  note: {severity: info, action: none}
+  app: {severity: info, action: none}
+  warn: {severity: warn, action: investigate}
+  configure: {severity: warn, action: configure}
+  reset: {severity: fail, action: reset}
+  reboot: {severity: fail, action: reboot}
+  reseat: {severity: fail, action: reseat}
+  rma: {severity: fail, action: rma}
+
+xids:
+  - {codes: [8], class: app, meaning: a channel stalled}
+  - {codes: [11, 25], class: app, meaning: a bad command stream}
+  - {codes: [13], class: app, meaning: an exception in a program's kernel}
+  - {codes: [31], class: app, meaning: a program used a bad address}
+  - {codes: [32], class: warn, meaning: a corrupt command stream}
+  - {codes: [37, 38, 44, 66, 67], class: note, meaning: a driver or firmware notice}
+  - {codes: [39, 40, 41, 70, 71, 72, 75, 76, 77, 85], class: app, meaning: a copy engine fault}
+  - {codes: [126, 127, 128, 129, 130, 131, 132, 133, 134, 135], class: app, meaning: a copy engine fault}
+  - {codes: [43], class: app, meaning: a channel was stopped after a program's fault}
+  - {codes: [45], class: note, meaning: clean-up after a kill or another error}
+  - {codes: [46], class: reset, finding: gpu-firmware-halt, meaning: the GPU timed out}
+  - {codes: [48], class: reset, finding: ecc-uncorrectable, meaning: an uncorrectable ECC error}
+  - {codes: [54], class: reseat, finding: power-brake, meaning: auxiliary power is missing}
+  - {codes: [60, 68, 82, 83, 84, 86, 88, 89, 139], class: app, meaning: a video or image engine fault}
+  - {codes: [96, 97, 98, 99, 100, 101, 102, 103, 104, 105], class: app, meaning: a video or image engine fault}
+  - {codes: [62], class: reset, finding: gpu-firmware-halt, meaning: a microcontroller halted}
+  - {codes: [63], class: reset, finding: row-remap-pending, meaning: a memory row was marked for remapping}
+  - {codes: [64], class: rma, finding: row-remap-failed, meaning: a memory row could not be remapped}
+  - {codes: [69], class: app, meaning: a class error}
+  - {codes: [74], class: reset, finding: nvlink-xid, meaning: an NVLink error}
+  - {codes: [78], class: configure, meaning: a vGPU failed to start}
+  - {codes: [79], class: reboot, finding: gpu-off-bus, meaning: the GPU fell off the bus}
+  - {codes: [80], class: app, meaning: corrupt data was sent to the GPU}
+  - {codes: [92], class: warn, finding: ecc-correctable-storm, meaning: many corrected memory errors}
+  - {codes: [93], class: note, meaning: InfoROM wear}
+  - {codes: [94], class: warn, finding: ecc-contained, meaning: a contained memory error}
+  - {codes: [95], class: reset, finding: ecc-uncontained, meaning: an uncontained memory error}
+  - {codes: [106, 107], class: ignore, meaning: a test message}
+  - {codes: [109], class: reset, finding: gpu-firmware-halt, meaning: a context switch timed out}
+  - {codes: [110], class: reset, finding: gpu-firmware-halt, meaning: a security fault}
+  - {codes: [119], class: reset, finding: gsp-failure, meaning: the GSP timed out}
+  - {codes: [120], class: reset, finding: gsp-failure, meaning: a GSP error}
+  - {codes: [121], class: note, meaning: a corrected C2C link error}
+  - {codes: [136], class: reset, finding: nvlink-xid, meaning: link training failed}
+  - {codes: [137], class: app, meaning: an NVLink privilege error}
+  - {codes: [140], class: reset, finding: ecc-uncontained, meaning: an ECC error that was not recovered}
+  - {codes: [141, 152, 153], class: note, meaning: a fast-path or DLA notice}
+  - {codes: [142], class: warn, meaning: an encoder fault}
+  - {codes: [143], class: reset, finding: gpu-init-failed, meaning: the GPU failed to initialise}
+  - codes: [144, 145, 146, 147, 148, 149, 150]
+    class: warn
+    class_if_fatal: reset
+    finding: nvlink-xid
+    meaning: an NVLink 5 error
+  - {codes: [151], class: reboot, meaning: a key rotation error}
+  - {codes: [154], class: reset, finding: recovery-action-pending, meaning: the driver asked for recovery}
+  - {codes: [155], class: reset, finding: nvlink-xid, meaning: a software-defined NVLink error}
+  - {codes: [156], class: warn, finding: repair-pending, meaning: a resource was marked for retirement}
+  - {codes: [157], class: rma, finding: repair-pending, meaning: a resource could not be retired}
+  - {codes: [158], class: reset, finding: gpu-firmware-halt, meaning: a fatal timeout}
+  - {codes: [159], class: warn, meaning: a CHI error}
+  - {codes: [160], class: warn, finding: repair-pending, meaning: a memory channel was marked for retirement}
+  - {codes: [161], class: rma, finding: repair-pending, meaning: a memory channel could not be retired}
+  - {codes: [162, 163, 164, 165], class: note, meaning: a power smoothing notice}
+  - {codes: [166, 170], class: warn, meaning: a confidential-computing link error}
+  - {codes: [167], class: reset, meaning: a fatal PCIe timeout}
+  - {codes: [168], class: warn, meaning: usable memory was reduced}
+  - {codes: [169], class: reset, meaning: the SEC2 processor halted}
+  - {codes: [171], class: reset, finding: ecc-uncorrectable, meaning: an uncorrectable DRAM error}
+  - {codes: [172], class: reset, finding: ecc-uncorrectable, meaning: an uncorrectable SRAM error}
+
+# For SXid lines that do not say "Fatal" or "Non-fatal" themselves (leptonai/gpud, sxid/sxid.go).
+fatal_sxids: [
+  10003, 11001, 11009, 11013, 11018, 11019, 11020, 12001, 12002, 12020, 12022, 12024, 12025, 12026, 12027, 12030,
+  12031, 12032, 14017, 15001, 15006, 15009, 15010, 15012, 15013, 19047, 19048, 19054, 19056, 19058, 19060, 19061,
+  19063, 19064, 19066, 19067, 19069, 19070, 20034, 22003, 22011, 22012, 23001, 23002, 23003, 23004, 23005, 23006,
+  23007, 23008, 23009, 23010, 23011, 23012, 23013, 23014, 23015, 23016, 23017, 24004, 24005, 24006, 24007,
+]
+harmless_sxids: [
+  11004, 11012, 11021, 11022, 11023, 12021, 12023, 12028, 15008, 15011, 19049, 19055, 19057, 19059, 19062, 19065,
+  19068, 19071, 19084, 20001, 20012, 22013, 24001, 24002, 24003,
+]

@@ -1,0 +1,120 @@
+"""Every `gpufleet_*` variable. Inside gpufleet they go without the prefix."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...module_utils._options import CHECK_OPTIONS, HOST_OPTIONS, LIMIT_OPTIONS, Option, Options, options_of
+from .._catalog.models import MODELS
+from .._catalog.profiles import PROFILES
+from .values import PlanError, did_you_mean, is_empty, parse
+
+PREFIX = "gpufleet_"
+CHECKS = tuple(CHECK_OPTIONS)
+PASSIVE_CHECKS = ("facts", "health")
+
+# These describe the whole run, so all hosts must agree on them.
+RUN_OPTIONS: Options = {
+    "profile": Option("str", "Which checks to run, and how hard.", default="standard", choices=tuple(PROFILES)),
+    "checks": Option("list", "Run these checks instead of the profile's. Any load adds `health`.", choices=CHECKS),
+    "confirm_load": Option("bool", "Needed to put load on more than 16 hosts without `--limit`.", default=False),
+    "output_dir": Option("str", "Where run folders go, relative to the current directory.", default="reports"),
+    "run_id": Option("str", "The name of the run's folder. By default, the time in UTC."),
+    "label": Option("str", "A heading for the report.", default=""),
+    "fail_on": Option(
+        "str",
+        "The verdict from which a host fails the playbook. `fail` takes in `incomplete` and `unreachable`.",
+        default="fail",
+        choices=("fail", "warn", "never"),
+    ),
+    "resume": Option(
+        "bool", "Continue `gpufleet_run_id`, or else the latest run, and repeat no check that finished.", default=False
+    ),
+}
+PLACE_OPTIONS: Options = {
+    "rack": Option("str", "The rack that the host stands in, for the report."),
+    "address": Option("str", "The address at which other hosts reach this one. It is recorded with the run."),
+}
+VARIABLES: Options = {
+    **RUN_OPTIONS,
+    **HOST_OPTIONS,
+    "gpu_type": replace(HOST_OPTIONS["gpu_type"], choices=tuple(MODELS)),
+    **PLACE_OPTIONS,
+    **{f"health_{name}": option for name, option in LIMIT_OPTIONS.items()},
+    **{f"{check}_{name}": option for check, options in CHECK_OPTIONS.items() for name, option in options.items()},
+}
+
+# Pattern, and what it asks for in words, for each item or key of a value.
+_SHAPES = {
+    "gpus": (r"[0-9]+|(?i:GPU-[0-9a-f-]+)", "indexes or UUIDs, such as 0 or GPU-5b1e..."),
+    "health_xid_classes": (r"[1-9][0-9]*", "Xid numbers as its keys"),
+    "environment": (r"[A-Za-z_]\w*", "variable names as its keys"),
+    "run_id": (r"(?!latest$)\w[\w.+-]{0,127}", "letters, digits, '.', '_' and '-', and not be 'latest'"),
+    **dict.fromkeys(("root", "tools_dir"), (r"/.*", "an absolute path")),
+}
+
+
+def parse_variables(found: Mapping[str, Any]) -> dict[str, Any]:
+    """Check the operator's variables, given with their prefix, and return those that are set."""
+    variables = {}
+    for name, value in found.items():
+        short = name.removeprefix(PREFIX)
+        if short not in VARIABLES:
+            raise PlanError(f"{name} is not a gpufleet variable.{_nearest_variable(short)}")
+        if not is_empty(value):
+            variables[short] = _parse(name, short, value)
+    return variables
+
+
+def parse_arguments(check: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Check a task's own arguments, and return them under the names of the variables that they override."""
+    variables = {}
+    for name, value in arguments.items():
+        if name not in options_of(check):
+            raise PlanError(f"{name} is not an option of this module.{did_you_mean(name, options_of(check))}")
+        if not is_empty(value):
+            variables[_variable_for(check, name)] = _parse(name, _variable_for(check, name), value)
+    return variables
+
+
+def settings_for(check: str, variables: Mapping[str, Any]) -> dict[str, Any]:
+    """Each option of the check's module, and the profile: from a variable, else the profile, else its default."""
+    profile = run_setting("profile", variables)
+    given = {**PROFILES[profile].defaults, **variables}
+    settings = {name: given.get(_variable_for(check, name), each.default) for name, each in options_of(check).items()}
+    warning_c, critical_c = settings.get("temp_warning_c"), settings.get("temp_critical_c")
+    if warning_c and critical_c and warning_c > critical_c:
+        raise PlanError(f"temp_warning_c ({warning_c:g}) must not be above temp_critical_c ({critical_c:g}).")
+    return {**settings, "profile": profile}
+
+
+def run_setting(name: str, variables: Mapping[str, Any]) -> Any:
+    return variables.get(name, RUN_OPTIONS[name].default)
+
+
+def storable(variables: Mapping[str, Any]) -> dict[str, Any]:
+    """The environment may hold secrets, and no rule reads it."""
+    return {name: value for name, value in variables.items() if name != "environment"}
+
+
+def _variable_for(check: str, option: str) -> str:
+    if option in HOST_OPTIONS:
+        return option
+    return f"{'health' if option in LIMIT_OPTIONS else check}_{option}"
+
+
+def _parse(name: str, variable: str, value: Any) -> Any:
+    parsed = parse(name, VARIABLES[variable], value)
+    if variable in _SHAPES:
+        pattern, words = _SHAPES[variable]
+        for item in [parsed] if isinstance(parsed, str) else parsed:
+            if not re.fullmatch(pattern, item):
+                raise PlanError(f"{name} must have {words}, not {item!r}.")
+    return parsed
+
+
+def _nearest_variable(short: str) -> str:
+    """A check's option written without its check is not near in spelling, but is the likeliest slip."""
+    completed = [name for name in VARIABLES if name.endswith(f"_{short}")]
+    return did_you_mean(short, completed or VARIABLES, cutoff=0).replace("mean ", f"mean {PREFIX}")

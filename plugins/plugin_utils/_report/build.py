@@ -1,0 +1,88 @@
+"""Judge everything in a run folder."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from .._rules.checks import host_in, judge
+from .._rules.folding import worst_first
+from .._rules.host import Host
+from .._rules.results import Judgement, Status
+from .._store.folder import RunFolder
+from .._store.records import Record, Run
+from .model import CheckReport, GpuSummary, Hardware, HostReport, RailSummary, Report, RunInfo, Verdict
+
+_UNFINISHED = "the run ended before this check did. Continue it with -e gpufleet_resume=true"
+# What a measurement that was edited or cut short raises while it is decoded or judged.
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError)
+
+
+def build_report(folder: RunFolder) -> Report:
+    run = folder.read_run()
+    hosts = {name: _host_report(folder, run, name) for name in run.hosts}
+    is_rehearsal = any(host.rehearsal for host in hosts.values())
+    return Report(run=RunInfo(run.id, run.profile, run.label, is_rehearsal, run.started_at, run.checks), hosts=hosts)
+
+
+def _host_report(folder: RunFolder, run: Run, name: str) -> HostReport:
+    variables = {**run.hosts[name], "profile": run.profile}
+    records = {
+        check: folder.read_record(name, check) or Record(check, status="error", reason=_UNFINISHED)
+        for check in run.checks
+    }
+    facts_came_with_health = {"facts", "health"} <= records.keys()
+    if facts_came_with_health:
+        records["facts"] = replace(records["health"], check="facts")
+    judgements = {check: _judge(record, variables) for check, record in records.items()}
+    if facts_came_with_health:
+        judgements["facts"] = Judgement(judgements["facts"].status, judgements["facts"].reason)
+    return HostReport(
+        verdict=_verdict(judgements.values(), is_unreachable=any(each.unreachable for each in records.values())),
+        rehearsal=variables.get("device") == "cpu",
+        rack=variables.get("rack"),
+        hardware=_hardware(records.get("health") or records["facts"], variables),
+        checks={check: CheckReport(each.status, each.reason, each.not_checked) for check, each in judgements.items()},
+        findings=tuple(sorted((found for each in judgements.values() for found in each.findings), key=worst_first)),
+        metrics=tuple(metric for each in judgements.values() for metric in each.metrics),
+    )
+
+
+def _judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
+    try:
+        return judge(record, variables)
+    except _DAMAGE as error:
+        return Judgement(Status.ERROR, f"its stored result cannot be judged ({type(error).__name__}: {error})")
+
+
+def _verdict(judgements: Iterable[Judgement], *, is_unreachable: bool) -> Verdict:
+    statuses = {each.status for each in judgements}
+    if Status.FAIL in statuses:
+        return Verdict.FAIL
+    if is_unreachable:
+        return Verdict.UNREACHABLE
+    if statuses & {Status.ERROR, Status.SKIPPED}:
+        return Verdict.INCOMPLETE
+    return Verdict.WARN if Status.WARN in statuses else Verdict.PASS
+
+
+def _hardware(record: Record, variables: Mapping[str, Any]) -> Hardware | None:
+    try:
+        return _describe(host_in(record, variables)) if record.measurement else None
+    except _DAMAGE:
+        return None
+
+
+def _describe(host: Host) -> Hardware:
+    driver, system = host.now.driver, host.now.system
+    return Hardware(
+        gpus=tuple(
+            GpuSummary(g.index, g.model, g.memory_total_mib, g.pci, g.uuid, g.serial, g.module_slot, g.vbios)
+            for g in host.gpus
+        ),
+        rails=tuple(RailSummary(p.name, p.state, p.rate_gbit_s, p.link_layer, p.firmware) for p in host.rails),
+        driver=driver.version,
+        cuda=driver.cuda_version,
+        kernel=system.kernel,
+        product=system.product,
+        chassis_serial=system.chassis_serial,
+    )

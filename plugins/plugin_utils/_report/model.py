@@ -1,0 +1,126 @@
+"""The report. report.json is this model as it stands; report.schema.json describes it."""
+
+import enum
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from .._catalog.findings import Severity
+from .._rules.phrases import listed
+from .._rules.results import Finding, Gap, Metric, Status
+
+SCHEMA_VERSION = 1
+
+
+class Verdict(enum.Enum):
+    """From the worst to the best."""
+
+    FAIL = "fail"
+    UNREACHABLE = "unreachable"
+    INCOMPLETE = "incomplete"
+    WARN = "warn"
+    PASS = "pass"
+
+
+BAD = (Verdict.FAIL, Verdict.UNREACHABLE, Verdict.INCOMPLETE)
+FAILING = {"fail": BAD, "warn": (*BAD, Verdict.WARN), "never": ()}  # by gpufleet_fail_on
+
+
+@dataclass(frozen=True)
+class RunInfo:
+    id: str
+    profile: str
+    label: str
+    rehearsal: bool
+    started_at: str
+    checks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    status: Status
+    reason: str | None
+    not_checked: tuple[Gap, ...]
+
+
+@dataclass(frozen=True)
+class GpuSummary:
+    index: int
+    model: str | None
+    memory_mib: int | None
+    pci: str | None
+    uuid: str | None
+    serial: str | None
+    module_slot: int | None
+    vbios: str | None
+
+
+@dataclass(frozen=True)
+class RailSummary:
+    name: str
+    state: str | None
+    rate_gbit_s: float | None
+    link_layer: str | None
+    firmware: str | None
+
+
+@dataclass(frozen=True)
+class Hardware:
+    gpus: tuple[GpuSummary, ...]
+    rails: tuple[RailSummary, ...]
+    driver: str | None
+    cuda: str | None
+    kernel: str | None
+    product: str | None
+    chassis_serial: str | None
+
+    @property
+    def headline(self) -> str:
+        models = Counter((gpu.model or "unidentified GPU", gpu.memory_mib) for gpu in self.gpus)
+        kinds = [f"{n} x {model}{f' ({mib} MiB)' if mib else ''}" for (model, mib), n in models.items()]
+        return ", ".join(kinds) or "no GPU listed"
+
+
+@dataclass(frozen=True)
+class HostReport:
+    verdict: Verdict
+    rehearsal: bool
+    rack: str | None
+    hardware: Hardware | None
+    checks: Mapping[str, CheckReport]
+    findings: tuple[Finding, ...]
+    metrics: tuple[Metric, ...]
+
+    @property
+    def problems(self) -> list[Finding]:
+        return [each for each in self.findings if each.severity is not Severity.INFO]
+
+    @property
+    def obstacles(self) -> list[str]:
+        """Why checks did not run, each reason once."""
+        checks: dict[str, list[str]] = {}
+        for name, check in self.checks.items():
+            if check.status in (Status.ERROR, Status.SKIPPED):
+                checks.setdefault(f"{check.status.value}: {check.reason}", []).append(name)
+        return [f"{listed(names)} {reason}" for reason, names in checks.items()]
+
+
+@dataclass(frozen=True)
+class Fleet:
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    schema_version: int = SCHEMA_VERSION
+    run: RunInfo
+    hosts: Mapping[str, HostReport]
+    fleet: Fleet = field(default_factory=Fleet)
+
+    def with_verdict(self, verdicts: Iterable[Verdict]) -> dict[str, HostReport]:
+        return {name: host for verdict in verdicts for name, host in self.hosts.items() if host.verdict is verdict}
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        counts = Counter(host.verdict for host in self.hosts.values())
+        return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}

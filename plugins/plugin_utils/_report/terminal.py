@@ -1,0 +1,43 @@
+"""The summary that ends a run."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from .._rules.phrases import counted
+from .model import BAD, Report, Verdict
+from .text import one_line
+from .work_list import work_on
+
+MOST_HOSTS = 40
+MOST_FINDINGS_A_HOST = 6
+
+
+def summary(report: Report, folder: Path) -> list[tuple[str, Verdict | None]]:
+    """Each line, with the verdict to colour it by."""
+    return [(one_line(line), verdict) for line, verdict in _lines(report, folder)]
+
+
+def _lines(report: Report, folder: Path) -> Iterator[tuple[str, Verdict | None]]:
+    counts = ", ".join(f"{count} {verdict.value}" for verdict, count in report.counts.items())
+    yield f"{report.run.label or 'gpufleet'}: {counted(len(report.hosts), 'host')}: {counts}", None
+    if rehearsed := [name for name, host in report.hosts.items() if host.rehearsal]:
+        yield f"REHEARSAL on {counted(len(rehearsed), 'host')}: the CPU stood in, and no GPU there was loaded", None
+    troubled = list(report.with_verdict((*BAD, Verdict.WARN)).items())
+    for name, host in troubled[:MOST_HOSTS]:
+        yield "", None
+        yield f"{host.verdict.value.upper()}  {name}", host.verdict
+        work = work_on(name, host)
+        for each in work[:MOST_FINDINGS_A_HOST]:
+            yield f"  {each.headline} [{each.finding.id}]", None
+            for step in each.finding.next_steps[:1]:
+                yield f"    -> {step}", None
+        if len(work) > MOST_FINDINGS_A_HOST:
+            yield f"  and {counted(len(work) - MOST_FINDINGS_A_HOST, 'more finding')} in the report", None
+        for obstacle in host.obstacles:
+            yield f"  {obstacle}", None
+    yield "", None
+    if len(troubled) > MOST_HOSTS:
+        yield f"The report has {counted(len(troubled) - MOST_HOSTS, 'more host')} to look at.", None
+    yield f"Report: {folder / 'report.html'}", None
+    if report.with_verdict(BAD):
+        yield f"Check the bad hosts again with: --limit @{folder / 'failed.txt'}", None

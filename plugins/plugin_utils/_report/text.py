@@ -1,0 +1,23 @@
+"""Text from hosts stays text in every format."""
+
+import re
+
+from markupsafe import Markup, escape
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+# An underscore inside a word is no markup, and names are full of them.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
+
+
+def one_line(text: object) -> str:
+    """Without newlines, terminal escapes or changes of writing direction."""
+    return _CONTROLS.sub(" ", str(text))
+
+
+def markdown(text: object) -> str:
+    return "" if text is None else _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def html_with_code(text: str) -> Markup:
+    """Advice marks its commands with backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))

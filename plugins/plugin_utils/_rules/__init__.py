@@ -1,0 +1,1 @@
+"""One host's measurements in, findings out. Rules decide; the catalogue does the wording."""

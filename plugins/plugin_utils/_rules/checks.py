@@ -1,0 +1,34 @@
+"""From a stored record to its judgement, for any check."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...module_utils._measurements.codec import from_json
+from ...module_utils._measurements.snapshot import Health
+from .._plan.variables import settings_for
+from .._store.records import Record
+from .health import judge_facts, judge_health
+from .host import Host
+from .results import Judgement, Status
+
+
+def host_in(record: Record, variables: Mapping[str, Any]) -> Host:
+    """The host that a passive check measured."""
+    health = from_json(Health, record.measurement)
+    return Host(health.now, settings_for(record.check, {**variables, **record.arguments}), health.earlier)
+
+
+def judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
+    if record.measurement is None:
+        return Judgement(Status(record.status), record.reason)
+    rules = judge_facts if record.check == "facts" else judge_health
+    return named_for(record.check, rules(host_in(record, variables)))
+
+
+def named_for(check: str, judgement: Judgement) -> Judgement:
+    return replace(
+        judgement,
+        findings=tuple(replace(each, check=check) for each in judgement.findings),
+        metrics=tuple(replace(each, name=f"{check}.{each.name}") for each in judgement.metrics),
+    )

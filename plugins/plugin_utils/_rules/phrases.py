@@ -1,0 +1,25 @@
+"""Counts, lists and times in plain words."""
+
+from collections.abc import Iterable
+
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def listed(items: Iterable[object]) -> str:
+    *rest, last = map(str, items)
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def duration(seconds: float) -> str:
+    for unit, length in _UNITS:
+        if seconds >= 2 * length:
+            return counted(int(seconds // length), unit)
+    return f"{seconds:.0f} s"
+
+
+def ago(seconds: float | None) -> str:
+    return "at an unknown time" if seconds is None else f"{duration(seconds)} ago"

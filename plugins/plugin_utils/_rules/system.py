@@ -1,0 +1,59 @@
+"""The host itself: its CPUs, memory and disks, and its settings."""
+
+from collections.abc import Iterator
+
+from ...module_utils._measurements.kernel_log import EventKind
+from .host import DAY_S, Host
+from .phrases import counted, listed
+from .results import HOST, Finding, finding
+
+_STORM_LINES_A_DAY = 100
+_ENOUGH_OPEN_FILES = 65535
+
+
+def failing_hardware(host: Host) -> Iterator[Finding]:
+    for event in host.events(EventKind.MACHINE_CHECK):
+        lines = sum(burst.lines for burst in host.bursts_within(event, DAY_S))
+        case = None if event.grade != "corrected" else "storm" if lines >= _STORM_LINES_A_DAY else "occasional"
+        yield finding("host-hardware-loss", HOST, host.quote(event), case=case)
+    for event in host.events(EventKind.READ_ONLY):
+        yield finding("host-hardware-loss", HOST, host.quote(event), case="read_only")
+
+
+def mig_against_intent(host: Host) -> Iterator[Finding]:
+    expected = host.settings["expected_mig"]
+    for gpu in host.gpus:
+        if expected is not None and gpu.mig_enabled is not None and gpu.mig_enabled != expected:
+            found, wanted = ("off", "on") if expected else ("on", "off")
+            yield finding("host-config", host.part(gpu), "gpufleet_expected_mig", case="mig", found=found, expected=wanted)
+
+
+def settings_of_note(host: Host) -> Iterator[Finding]:
+    """Matters of taste. The limits are those of the SSH session, and a scheduler may give its jobs others."""
+    if host.gpus and (notes := list(_notes(host))):
+        yield finding("host-config", HOST, *notes, settings=counted(len(notes), "setting"))
+
+
+def _notes(host: Host) -> Iterator[str]:
+    system = host.now.system
+    if indexes := [gpu.index for gpu in host.gpus if gpu.persistence_enabled is False]:
+        yield f"persistence mode is off on GPU {listed(indexes)}, so jobs start slowly and volatile ECC counts are lost"
+    if host.settings["expected_mig"] is None and (indexes := [gpu.index for gpu in host.gpus if gpu.mig_enabled]):
+        yield f"MIG is on for GPU {listed(indexes)}"
+    if system.swap_mib:
+        yield f"{system.swap_mib} MiB of swap is on"
+    if system.transparent_huge_pages == "never":
+        yield "transparent huge pages are off"
+    if system.open_files_limit is not None and 0 <= system.open_files_limit < _ENOUGH_OPEN_FILES:
+        yield f"this session may open only {system.open_files_limit} files"
+    if system.locked_memory_limit_mib not in (None, -1):
+        yield f"this session may lock only {system.locked_memory_limit_mib} MiB of memory, and RDMA needs no limit"
+    if system.cpu_governors and system.cpu_governors != ("performance",):
+        yield f"the CPU governor is {listed(system.cpu_governors)}, not performance"
+    if system.nccl_variables:
+        yield f"NCCL is configured with {listed(f'{name}={value}' for name, value in system.nccl_variables.items())}"
+    if system.dcgm_installed is False:
+        yield "DCGM is not installed"
+
+
+RULES = (failing_hardware, mig_against_intent, settings_of_note)

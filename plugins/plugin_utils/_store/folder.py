@@ -1,0 +1,102 @@
+"""Reading and writing one run's folder. Every file appears whole or not at all."""
+
+import hashlib
+import itertools
+import json
+import os
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+from urllib.parse import quote
+
+from ...module_utils._measurements.codec import from_json, to_json
+from .records import FORMAT_VERSION, Record, Run
+
+LATEST = "latest"
+_LONGEST_NAME = 200
+
+
+class StoreError(Exception):
+    """A run folder cannot be made or opened. The message says what to do."""
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def create(cls, output_dir: Path, run_id: str | None, now: datetime) -> Self:
+        stamp = now.strftime("%Y%m%dT%H%M%SZ")
+        names = [run_id] if run_id else itertools.chain([stamp], (f"{stamp}-{n}" for n in itertools.count(2)))
+        try:
+            output_dir.mkdir(parents=True, exist_ok=True)
+            for name in names:
+                try:
+                    (output_dir / name).mkdir()
+                except FileExistsError:
+                    continue
+                return cls(output_dir / name)
+        except OSError as error:
+            raise StoreError(f"Cannot write to {output_dir} ({error.strerror}). Set gpufleet_output_dir.") from error
+        raise StoreError(
+            f"The run {output_dir / str(run_id)} exists already. "
+            "Choose another gpufleet_run_id, or continue it with -e gpufleet_resume=true."
+        )
+
+    @classmethod
+    def find(cls, output_dir: Path, run_id: str | None) -> Self:
+        path = output_dir / (run_id or LATEST)
+        if not (path / "run.json").is_file():
+            raise StoreError(f"There is no run at {path}. Check gpufleet_output_dir and gpufleet_run_id.")
+        return cls(path.resolve())
+
+    def make_latest(self) -> None:
+        draft = self.path.with_name(f".{LATEST}.{os.getpid()}")
+        draft.symlink_to(self.path.name)
+        draft.replace(self.path.with_name(LATEST))
+
+    def write_run(self, run: Run) -> None:
+        self.write("run.json", json.dumps(to_json(run), indent=1))
+
+    def read_run(self) -> Run:
+        try:
+            data = json.loads((self.path / "run.json").read_bytes())
+            if data["format_version"] > FORMAT_VERSION:
+                raise StoreError(f"{self.path} was written by a newer gpufleet. Upgrade to read it.")
+            return from_json(Run, data)
+        except (OSError, ValueError, TypeError, KeyError) as error:
+            raise StoreError(f"{self.path / 'run.json'} is damaged ({error}).") from error
+
+    def write_record(self, host: str, record: Record) -> None:
+        self.write(f"{host_folder(host)}/{record.check}.json", json.dumps(vars(record), separators=(",", ":")))
+
+    def read_record(self, host: str, check: str) -> Record | None:
+        """A damaged file costs its host that one check."""
+        name = f"{host_folder(host)}/{check}.json"
+        try:
+            return from_json(Record, json.loads((self.path / name).read_bytes()))
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError, TypeError) as error:
+            return Record(check, status="error", reason=f"{name} is damaged ({error})")
+
+    def write(self, name: str, text: str) -> None:
+        path = self.path / name
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+            draft.replace(path)
+        except OSError as error:
+            draft.unlink(missing_ok=True)
+            raise StoreError(f"Cannot write {path} ({error.strerror}).") from error
+
+
+def host_folder(host: str) -> str:
+    """An inventory name may hold slashes, or be "..", and must still name one folder of its own."""
+    name = quote(host, safe="", errors="backslashreplace")
+    name = f"%2E{name[1:]}" if name.startswith(".") else name
+    if len(name) > _LONGEST_NAME:
+        name = f"{name[:_LONGEST_NAME]}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+    return f"hosts/{name}"

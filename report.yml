@@ -1,0 +1,3 @@
+---
+- name: Run gpufleet's report playbook
+  ansible.builtin.import_playbook: gpufleet.validation.report

@@ -1,0 +1,12 @@
+---
+- name: Sweep
+  tags: [always]
+  block:
+    - name: Plan the run
+      gpufleet.validation._plan:
+        sweep: true
+      run_once: true # noqa: run-once[task]
+      register: _gpufleet_run
+
+    - name: Check health
+      gpufleet.validation.gpu_health_info:

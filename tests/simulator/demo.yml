@@ -1,0 +1,35 @@
+---
+# The rack of `make demo`.
+vars:
+  gpufleet_label: "Demo: a SIMULATED rack, with planted faults"
+  gpufleet_rack: sim-1
+  gpufleet_expected_gpus: 8
+  gpufleet_expected_model: h100-sxm
+  gpufleet_expected_rdma_ports: 8
+
+hosts:
+  sim-01:
+  sim-02:
+    gpu: {3: {remap_failed: 1, rows_uncorrected: 9, uncorrected: 2, uncorrected_lifetime: 11}}
+    log:
+      - {ago_s: 1500, line: "NVRM: Xid (PCI:0000:5d:00): 48, An uncorrectable double bit error (DBE) has been detected"}
+      - {ago_s: 1500, line: "NVRM: Xid (PCI:0000:5d:00): 64, Row Remapper Error: Remapping failed"}
+  sim-03:
+    gpu: {5: {pcie_width: 8}}
+    pci: {gpu5: {width: 8}, slot5: {width: 8}}
+  sim-04:
+    port: {mlx5_6: {state: DOWN, physical_state: Polling}}
+  sim-05:
+    gpu: {1: {nvmlDeviceGetHandleByIndex_v2: 15}}
+    pci: {gpu1: {gone: true}}
+    log:
+      - {ago_s: 9000, line: "NVRM: Xid (PCI:0000:3b:00): 79, GPU has fallen off the bus."}
+  sim-06:
+    gpu: {all: {power_limit_mw: 500000}}
+  # Harmless look-alikes: a program's own Xid, old corrected errors, and unused storage ports.
+  sim-07:
+    storage_ports: 2
+    port: {mlx5_8: {state: DOWN, physical_state: Disabled}}
+    gpu: {2: {corrected_lifetime: 48211, rows_corrected: 1}}
+    log:
+      - "NVRM: Xid (PCI:0000:4c:00): 31, pid=4711, name=python3, Ch 00000008, MMU Fault: ENGINE GRAPHICS"

@@ -1,0 +1,186 @@
+"""One simulated server, from a short description: a model, and what differs from a healthy one."""
+
+import shutil
+import sys
+import uuid
+from pathlib import Path
+
+import yaml
+
+from .library import library_folder
+from .sysfs import Function, Port, write_files
+
+MODELS = yaml.safe_load(Path(__file__).with_name("models.yml").read_text())
+GPU_BUSES = (0x19, 0x3B, 0x4C, 0x5D, 0x9B, 0xBB, 0xCB, 0xDB)
+GT_S = {1: 2.5, 2: 5, 3: 8, 4: 16, 5: 32, 6: 64}
+UPTIME_S = 30 * 86400
+DOWN = {"state": "DOWN", "physical_state": "Polling"}
+
+
+class Server:
+    """PCI functions go by role: gpu3, its slot3, the switch3 above that and its root3; nic3 and nicslot3 beside them."""
+
+    def __init__(self, folder, model="h100", **description):
+        self.folder, self.root = Path(folder), Path(folder) / "root"
+        shape = {"rail_gbit_s": 400, "storage_ports": 0, "switch_manager": False, "vm": False}
+        shape |= MODELS[model]["server"]
+        shape |= {key: description.pop(key) for key in list(description) if key in shape}
+        self.library = library_folder(tuple(description.pop("lacks", ())))
+        if description.pop("no_library", False):
+            self.library = self.folder
+        self.nvml = {"driver": "580.105.08", "cuda": 13000}
+        self.gpus, self.pci, self.ports, self.logged, self.pids = [], {}, {}, 0, 1
+        self._build(MODELS[model]["gpu"], **shape)
+        self._boot(shape["vm"])
+        self._write(self.pci.values(), self.ports.values())
+        self.change(**description)
+
+    @property
+    def variables(self):
+        """What the inventory says of this host, apart from its connection."""
+        return {
+            "gpufleet_root": str(self.root),
+            "gpufleet_tools_dir": str(self.folder / "tools"),
+            "gpufleet_environment": {"LD_LIBRARY_PATH": str(self.library), "SIMULATED_NVML": str(self.folder / "nvml")},
+        }
+
+    @property
+    def local_host(self):
+        return {"ansible_connection": "local", "ansible_python_interpreter": sys.executable, **self.variables}
+
+    def _build(self, gpu, gpus, rails, rail_gbit_s, storage_ports, nvswitches, switch_manager, vm):
+        speed = GT_S[gpu["pcie_max_gen"]]
+        for n, bus in enumerate(GPU_BUSES[:gpus]):
+            place = {"numa_node": n // 4, "speed": speed, "max_speed": speed}
+            if not vm:
+                self._add(f"root{n}", f"0000:{bus - 4:02x}:01.0", None, **place)
+                self._add(f"switch{n}", f"0000:{bus - 3:02x}:00.0", f"root{n}", **place)
+                for port, role in enumerate(("slot", "nicslot", "storageslot"), 1):
+                    self._add(f"{role}{n}", f"0000:{bus - 2:02x}:{port:02x}.0", f"switch{n}", **place)
+            self.add_gpu(f"0000:{bus:02x}:00.0", gpu, f"slot{n}", **{**place, "speed": GT_S[gpu["pcie_gen"]]})
+            if n < rails:
+                self.add_port(f"mlx5_{n}", f"nic{n}", f"0000:{bus + 1:02x}:00.0", f"nicslot{n}", place, rate=rail_gbit_s)
+            if n < storage_ports:
+                slower = {**place, "device": 0x101D, "speed": 16, "max_speed": 16}
+                ethernet = {"adapter": "MT4125", "link_layer": "Ethernet", "rate": 100}
+                address = f"0000:{bus + 2:02x}:00.0"
+                self.add_port(f"mlx5_{8 + n}", f"storage{n}", address, f"storageslot{n}", slower, **ethernet)
+        narrow = {"width": 2, "max_width": 2}
+        for n in range(nvswitches):
+            ids = {"vendor": 0x10DE, "device": 0x22A3, "class_": 0x068000, "driver": "nvidia-nvswitch"}
+            self._add(f"nvswitch{n}", f"0000:{0x83 + n:02x}:00.0", None, **ids, **narrow)
+        for n in range(4 if switch_manager else 0):
+            marked = {**narrow, "vpd": "PN=692 SMDL=SW_MNG" if n < 2 else None}
+            self.add_port(f"mlx5_{12 + n}", f"manager{n}", f"0000:05:00.{n}", None, marked, **DOWN)
+
+    def _add(self, role, address, parent, **fields):
+        self.pci[role] = Function(address, self.pci.get(parent), **fields)
+        return self.pci[role]
+
+    def add_gpu(self, address, readings, parent=None, **fields):
+        n = len(self.gpus)
+        identity = uuid.uuid5(uuid.NAMESPACE_URL, f"{self.folder.name}/{n}")
+        ids = {"vendor": 0x10DE, "device": readings["device_id"], "class_": 0x030200, "driver": "nvidia"}
+        self._add(f"gpu{n}", address, parent, **ids | fields)
+        own = {"uuid": f"GPU-{identity}", "serial": f"165{identity.int % 10**10:010}", "module_id": n + 1}
+        self.gpus.append({**own, "bus_id": f"0000{address.upper()}", **readings})
+
+    def add_port(self, name, role, address, parent, function, **fields):
+        ids = {"vendor": 0x15B3, "device": 0x1021, "class_": 0x020700, "driver": "mlx5_core"}
+        self.ports[name] = Port(name, self._add(role, address, parent, **ids | function), **fields)
+
+    def _boot(self, vm):
+        flags = "fpu sse2 avx512f" + (" hypervisor" if vm else "")
+        cpu = "processor\t: {}\nmodel name\t: Simulated CPU\nflags\t\t: " + flags + "\n"
+        files = {
+            "proc/cpuinfo": "\n".join(map(cpu.format, range(112))),
+            "proc/meminfo": "MemTotal:       2113412096 kB\nSwapTotal:             0 kB",
+            "proc/uptime": f"{UPTIME_S}.00 1.00",
+            "proc/modules": "".join(f"{name} 16384 0 - Live 0x0\n" for name in ("nvidia", "nvidia_peermem", "ib_umad")),
+            "proc/driver/nvidia/version": "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  580.105.08",
+            "proc/sys/kernel/osrelease": "6.8.0-simulated",
+            "proc/sys/kernel/random/boot_id": uuid.uuid5(uuid.NAMESPACE_URL, self.folder.name),
+            "sys/class/dmi/id/product_name": "Simulated GPU server",
+            "sys/class/dmi/id/product_serial": f"SIM-{self.folder.name.upper()}",
+            "sys/kernel/mm/transparent_hugepage/enabled": "always [madvise] never",
+            "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor": "performance",
+            "dev/kmsg": b"",
+        }
+        write_files(self.root, files)
+        self._add("host_bridge", "0000:00:00.0", None, vendor=0x8086, class_=0x060000, driver=None)
+        for name in ("kthreadd", "nv-fabricmanage", "nvlsm", "nvidia-imex"):
+            self.start_process(name)
+        self.log("Linux version 6.8.0-simulated", ago_s=UPTIME_S)
+
+    def start_process(self, name, state="S"):
+        self.pids += 1
+        write_files(self.root, {f"proc/{self.pids}/stat": f"{self.pids} ({name}) {state} 0 0 0"})
+
+    def log(self, line, ago_s=60, times=1, every_s=0):
+        """{gpu3} is that function's address, and {gpu3.xid} the same as an Xid spells it."""
+        text = line.format_map({role: _Address(function.address) for role, function in self.pci.items()})
+        text = text.replace("\n", "\\x0a")
+        with (self.root / "dev/kmsg").open("a") as kmsg:
+            for left in reversed(range(times)):
+                kmsg.write(f"4,{self.logged},{int((UPTIME_S - ago_s - left * every_s) * 1e6)},-;{text}\n")
+                self.logged += 1
+
+    def change(self, nvml=None, gpu=None, pci=None, port=None, log=(), files=None, processes=None, unlisted=(), removed=()):
+        """Alter the server, also while it is being probed. `gpu` and `port` take "all" as a key."""
+        self.nvml.update(nvml or {})
+        for index, readings in (gpu or {}).items():
+            for each in self.gpus if index == "all" else [self.gpus[index]]:
+                each.update(readings)
+        for role, fields in (pci or {}).items():
+            _update(self.pci[role], fields)
+        for name, fields in (port or {}).items():
+            for each in self.ports.values() if name == "all" else [self.ports[name]]:
+                _update(each, fields)
+        for entry in log:
+            self.log(**entry) if isinstance(entry, dict) else self.log(entry)
+        for name, state in (processes or {}).items():
+            self.start_process(name, state) if state else self._end_process(name)
+        self._write([self.pci[role] for role in pci or ()], self.ports.values() if port else ())
+        for role in (*unlisted, *removed):
+            self._unplug(self.pci[role], from_bus=role in removed)
+        write_files(self.root, files or {})
+
+    def write(self):
+        """After functions and ports were added by hand."""
+        self._write(self.pci.values(), self.ports.values())
+
+    def _write(self, functions, ports):
+        for each in (*functions, *ports):
+            each.write(self.root)
+        states = {"system": {"count": len(self.gpus), **self.nvml}} | {f"gpu{n}": g for n, g in enumerate(self.gpus)}
+        lines = {name: [f"\n{k}={v}" for k, v in state.items() if v is not None] for name, state in states.items()}
+        write_files(self.folder / "nvml", {name: "".join(each) for name, each in lines.items()})
+
+    def _end_process(self, name):
+        for stat in self.root.glob("proc/*/stat"):
+            if f"({name})" in stat.read_text():
+                stat.unlink()
+
+    def _unplug(self, function, from_bus):
+        """Take a device from its driver, and perhaps from the bus too."""
+        self.gpus = [gpu for gpu in self.gpus if not gpu["bus_id"].lower().endswith(function.address)]
+        for name in [name for name, port in self.ports.items() if port.function is function]:
+            del self.ports[name]
+            (self.root / "sys/class/infiniband" / name).unlink()
+            shutil.rmtree(self.root / function.path / "infiniband")
+        if from_bus:
+            (self.root / "sys/bus/pci/devices" / function.address).unlink()
+            shutil.rmtree(self.root / function.path)
+        self._write((), ())
+
+
+class _Address(str):
+    @property
+    def xid(self):
+        return f"PCI:{self.partition('.')[0]}"
+
+
+def _update(target, fields):
+    for name, value in fields.items():
+        getattr(target, name)  # a misspelt field must not pass for a healthy server
+        setattr(target, name, value)

@@ -1,0 +1,130 @@
+"""Write PCI devices and RDMA ports as Linux shows them."""
+
+import struct
+from dataclasses import dataclass, field
+
+STATES = {"DOWN": 1, "INIT": 2, "ARMED": 3, "ACTIVE": 4}
+PHYSICAL_STATES = {"Polling": 2, "Disabled": 3, "LinkUp": 5}
+RATE_NAMES = {400: "4X NDR", 200: "4X HDR", 100: "4X EDR", 40: "4X QDR"}
+COUNTERS = (
+    "link_downed",
+    "link_error_recovery",
+    "symbol_error",
+    "port_rcv_errors",
+    "local_link_integrity_errors",
+    "excessive_buffer_overrun_errors",
+    "port_xmit_wait",
+)
+
+
+@dataclass
+class Function:
+    address: str
+    parent: "Function | None" = None
+    vendor: int = 0x1000
+    device: int = 0xC030
+    class_: int = 0x060400
+    driver: str | None = "pcieport"
+    numa_node: int = 0
+    width: int = 16
+    max_width: int = 16
+    speed: float = 32
+    max_speed: float = 32
+    acs: bool = False
+    iommu: str | None = None
+    gone: bool = False  # still in sysfs, but reading as all ones
+    vpd: str | None = None
+    physfn: str | None = None
+    aer_correctable: int = 0
+    aer_nonfatal: int = 0
+    aer_fatal: int = 0
+
+    @property
+    def path(self):
+        return f"{self.parent.path if self.parent else f'sys/devices/pci{self.address[:7]}'}/{self.address}"
+
+    def config(self):
+        """The ids, then AER and ACS as a chain of two extended capabilities."""
+        space = bytearray(4096)
+        struct.pack_into("<HH", space, 0, self.vendor, self.device)
+        struct.pack_into("<I", space, 0x100, 0x148 << 20 | 0x1_0001)
+        struct.pack_into("<IHH", space, 0x148, 0x1_000D, 0x5F, 0x1D if self.acs else 0)
+        return b"\xff" * 4096 if self.gone else bytes(space)
+
+    def write(self, root):
+        files = {
+            "vendor": f"{self.vendor:#06x}",
+            "device": f"{self.device:#06x}",
+            "class": f"{self.class_:#08x}",
+            "numa_node": self.numa_node,
+            "local_cpulist": "56-111" if self.numa_node else "0-55",
+            "current_link_width": 63 if self.gone else self.width,
+            "max_link_width": self.max_width,
+            "current_link_speed": f"{self.speed:.1f} GT/s PCIe" if self.speed and not self.gone else "Unknown",
+            "max_link_speed": f"{self.max_speed:.1f} GT/s PCIe",
+            "aer_dev_correctable": f"RxErr {self.aer_correctable}\nBadTLP 0\nTOTAL_ERR_COR {self.aer_correctable}",
+            "aer_dev_nonfatal": f"CmpltTO {self.aer_nonfatal}\nTOTAL_ERR_NONFATAL {self.aer_nonfatal}",
+            "aer_dev_fatal": f"DLP {self.aer_fatal}\nTOTAL_ERR_FATAL {self.aer_fatal}",
+            "iommu_group/type": self.iommu,
+            "vpd": self.vpd,
+            "config": self.config(),
+        }
+        write_files(root / self.path, files)
+        link(root / "sys/bus/pci/devices" / self.address, f"../../../../{self.path}")
+        link(root / self.path / "driver", self.driver and f"../../../bus/pci/drivers/{self.driver}")
+        link(root / self.path / "physfn", self.physfn and f"../{self.physfn}")
+
+
+@dataclass
+class Port:
+    name: str
+    function: Function
+    adapter: str = "MT4129"
+    link_layer: str = "InfiniBand"
+    state: str = "ACTIVE"
+    physical_state: str = "LinkUp"
+    rate: int = 400
+    counters: dict = field(default_factory=dict)
+
+    def write(self, root):
+        bus = int(self.function.address[5:7], 16)
+        folder = f"{self.function.path}/infiniband/{self.name}"
+        rate = self.rate if self.physical_state == "LinkUp" else 40
+        files = {
+            "hca_type": self.adapter,
+            "fw_ver": "28.41.1000",
+            "node_guid": f"a088:c203:00{bus:02x}:0a5c",
+            "ports/1/lid": hex(bus if self.link_layer == "InfiniBand" else 0),
+            "ports/1/link_layer": self.link_layer,
+            "ports/1/state": f"{STATES[self.state]}: {self.state}",
+            "ports/1/phys_state": f"{PHYSICAL_STATES[self.physical_state]}: {self.physical_state}",
+            "ports/1/rate": f"{rate} Gb/sec ({RATE_NAMES[rate]})",
+            **{f"ports/1/counters/{name}": self.counters.get(name, 0) for name in COUNTERS},
+        }
+        write_files(root / folder, files)
+        write_files(root / self.function.path, {f"net/ib{self.name.rpartition('_')[2]}/dev_port": 0})
+        link(root / folder / "device", "../..")
+        link(root / "sys/class/infiniband" / self.name, f"../../../{folder}")
+
+
+def write_files(folder, files):
+    """Each is replaced in one step, since a probe may be reading it."""
+    for name, content in files.items():
+        path = folder / name
+        if content is None:
+            path.unlink(missing_ok=True)
+            continue
+        path.parent.mkdir(parents=True, exist_ok=True)
+        data = content if isinstance(content, bytes) else f"{content}\n".encode()
+        if path.exists():
+            path.with_name("draft").write_bytes(data)
+            path.with_name("draft").replace(path)
+        else:
+            path.write_bytes(data)
+
+
+def link(path, target):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    if target:
+        path.symlink_to(target)

@@ -1,0 +1,3 @@
+---
+- name: Run gpufleet's validate playbook
+  ansible.builtin.import_playbook: gpufleet.validation.validate
