@@ -20,7 +20,9 @@ class ActionModule(ActionBase):
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         task_vars = task_vars or {}
         if CurrentRun.of(task_vars) or len(task_vars["ansible_play_batch"]) < len(task_vars["ansible_play_hosts"]):
-            raise AnsibleActionFail("A run plans all its hosts at once and ends with the report role. Do not use serial.")
+            raise AnsibleActionFail(
+                "A run plans all its hosts at once and ends with the report role. Do not use serial."
+            )
         invocation = Invocation(
             tags=list(task_vars["ansible_run_tags"]),
             skip_tags=list(task_vars["ansible_skip_tags"]),

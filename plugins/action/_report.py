@@ -26,7 +26,9 @@ class ActionModule(ActionBase):
         current = CurrentRun.of(task_vars)
         try:
             asked, in_play = read_variables(variables_by_host(task_vars, self._templar))
-            folder = current.folder if current else RunFolder.find(Path(asked["output_dir"]).expanduser(), asked["run_id"])
+            folder = (
+                current.folder if current else RunFolder.find(Path(asked["output_dir"]).expanduser(), asked["run_id"])
+            )
             report = build_report(folder)
             write_report(folder, report)
         except (PlanError, StoreError) as error:

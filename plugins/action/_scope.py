@@ -52,7 +52,9 @@ def variables_by_host(task_vars: Mapping[str, Any], templar: Any) -> dict[str, d
     hostvars = task_vars["hostvars"]
     inventory = hostvars.raw_get(task_vars["inventory_hostname"])
     # hostvars lacks what a play or a role sets, which is the same for all hosts until it is templated.
-    of_play = {name: task_vars[name] for name in task_vars if name not in inventory or _differs(name, task_vars, inventory)}
+    of_play = {
+        name: task_vars[name] for name in task_vars if name not in inventory or _differs(name, task_vars, inventory)
+    }
     found = {}
     for host in task_vars["ansible_play_hosts_all"]:
         variables = {**of_play, **hostvars.raw_get(host), **{n: v for n, v in of_play.items() if n.startswith(PREFIX)}}

@@ -7,7 +7,7 @@ import yaml
 from ..module_utils._options import Options, argument_spec, options_of
 
 _NOTES = [
-    "An option that is left out is taken from its C(gpufleet_*) variable, then from the profile, then from its default.",
+    "An option that is left out comes from its C(gpufleet_*) variable, then the profile, then its default.",
     "A finding never fails the task. The status is provisional, and C(report.json) is final.",
 ]
 

@@ -27,9 +27,7 @@ HOST_OPTIONS: Options = {
     "expected_model": Option(
         "str", "The GPU model that was bought: a catalogue key such as `h100-sxm`, or words of its name such as `H100`."
     ),
-    "expected_pcie_width": Option(
-        "int", "The lanes that each GPU's PCIe link should have.", choices=(1, 2, 4, 8, 16)
-    ),
+    "expected_pcie_width": Option("int", "The lanes that each GPU's PCIe link should have.", choices=(1, 2, 4, 8, 16)),
     "expected_mig": Option("bool", "Whether MIG should be on."),
     "expected_ecc": Option("bool", "Whether ECC should be on.", default=True),
     "expected_rdma_ports": Option("int", "How many rails should be active.", minimum=0),
@@ -72,7 +70,9 @@ LIMIT_OPTIONS: Options = {
     "power_limit_w": Option(
         "float", "The power limit that GPUs are meant to have. By default, the GPU's own default limit.", minimum=1
     ),
-    "xid_classes": Option("dict", "Other classes for some Xids, such as `{94: reset, 109: warn}`.", choices=XID_CLASSES),
+    "xid_classes": Option(
+        "dict", "Other classes for some Xids, such as `{94: reset, 109: warn}`.", choices=XID_CLASSES
+    ),
     "xid_old_after_s": Option(
         "float",
         "An Xid that calls for a reset only warns once it is this old, if the GPU answers and asks for no recovery.",

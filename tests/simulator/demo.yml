@@ -3,6 +3,7 @@
 vars:
   gpufleet_label: "Demo: a SIMULATED rack, with planted faults"
   gpufleet_rack: sim-1
+  gpufleet_output_dir: reports/demo
   gpufleet_expected_gpus: 8
   gpufleet_expected_model: h100-sxm
   gpufleet_expected_rdma_ports: 8

@@ -12,8 +12,8 @@ from .server import Server
 def build_rack(folder, hosts, variables=None):
     """Build each host of a description, whose `vars` go into the inventory, and return the inventory's path."""
     entries = {}
-    for name, description in hosts.items():
-        description = dict(description or {})
+    for name, given in hosts.items():
+        description = dict(given or {})
         own = description.pop("vars", {})
         entries[name] = Server(folder / name, **description).local_host | own
     return write_inventory(folder, entries, variables)

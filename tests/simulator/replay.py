@@ -72,7 +72,9 @@ def from_nvidia_smi(folder, text):
     """From `nvidia-smi -q -x`, or from `nvidia-smi -q`."""
     system, gpus = _xml_tree(text) if text.lstrip().startswith("<?xml") else _text_tree(text)
     major, minor = map(int, system["cuda_version"].split("."))
-    server = Server(folder, gpus=0, nvswitches=0, nvml={"driver": system["driver_version"], "cuda": major * 1000 + minor * 10})
+    server = Server(
+        folder, gpus=0, nvswitches=0, nvml={"driver": system["driver_version"], "cuda": major * 1000 + minor * 10}
+    )
     for values in gpus:
         readings = _readings(values)
         link = {"width": readings["pcie_width"], "max_width": readings["pcie_max_width"]}
@@ -131,7 +133,7 @@ def from_lspci(folder, text, model, vm):
     """The PCI tree of `lspci -vvv`, with a healthy GPU or an active port on each function that has one."""
     server = Server(folder, model, gpus=0, nvswitches=0, vm=vm)
     bridge_to = {}
-    for block in text.strip().split("\n\n"):
+    for block in re.split(r"\n(?=[0-9a-f:]+\.\d )", text.strip()):
         address, title = block.split("\n")[0].split(" ", 1)
         address = address if address.count(":") == 2 else f"0000:{address}"
         parent, fields = bridge_to.get(address[:7]), _link_fields(block)

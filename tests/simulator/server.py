@@ -18,7 +18,7 @@ DOWN = {"state": "DOWN", "physical_state": "Polling"}
 
 
 class Server:
-    """PCI functions go by role: gpu3, its slot3, the switch3 above that and its root3; nic3 and nicslot3 beside them."""
+    """PCI functions go by role: gpu3 under slot3, switch3 and root3; nic3 and nicslot3 beside them."""
 
     def __init__(self, folder, model="h100", **description):
         self.folder, self.root = Path(folder), Path(folder) / "root"
@@ -59,7 +59,9 @@ class Server:
                     self._add(f"{role}{n}", f"0000:{bus - 2:02x}:{port:02x}.0", f"switch{n}", **place)
             self.add_gpu(f"0000:{bus:02x}:00.0", gpu, f"slot{n}", **{**place, "speed": GT_S[gpu["pcie_gen"]]})
             if n < rails:
-                self.add_port(f"mlx5_{n}", f"nic{n}", f"0000:{bus + 1:02x}:00.0", f"nicslot{n}", place, rate=rail_gbit_s)
+                self.add_port(
+                    f"mlx5_{n}", f"nic{n}", f"0000:{bus + 1:02x}:00.0", f"nicslot{n}", place, rate=rail_gbit_s
+                )
             if n < storage_ports:
                 slower = {**place, "device": 0x101D, "speed": 16, "max_speed": 16}
                 ethernet = {"adapter": "MT4125", "link_layer": "Ethernet", "rate": 100}
@@ -125,7 +127,9 @@ class Server:
                 kmsg.write(f"4,{self.logged},{int((UPTIME_S - ago_s - left * every_s) * 1e6)},-;{text}\n")
                 self.logged += 1
 
-    def change(self, nvml=None, gpu=None, pci=None, port=None, log=(), files=None, processes=None, unlisted=(), removed=()):
+    def change(
+        self, nvml=None, gpu=None, pci=None, port=None, log=(), files=None, processes=None, unlisted=(), removed=()
+    ):
         """Alter the server, also while it is being probed. `gpu` and `port` take "all" as a key."""
         self.nvml.update(nvml or {})
         for index, readings in (gpu or {}).items():

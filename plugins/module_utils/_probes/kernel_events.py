@@ -15,25 +15,40 @@ _MAX_SPOTS = 8
 _BURST_GAP_S = 10
 
 # Nearly every line is ruled out by these words, before any pattern sees it.
-_WORDS = ("NVRM", "SXid", "AER", "PCIe", "mlx5", "carrier", "Hardware Error", "EDAC", "mce:", "Memory fail", "read-only")
+_WORDS = (
+    "NVRM",
+    "SXid",
+    "AER",
+    "PCIe",
+    "mlx5",
+    "carrier",
+    "Hardware Error",
+    "EDAC",
+    "mce:",
+    "Memory fail",
+    "read-only",
+)
 
 _AT = rf"(?P<pci>{ADDRESS})"
+_MARKED = r"(?P<grade>Fatal|Non-?fatal)\b"
+_AER_GRADE = r"(?P<grade>\w+(?: \([\w-]+\))?)"
+_MLX5 = rf"mlx5_core {_AT}"
 _PATTERNS = tuple(
     (kind, re.compile(pattern))
     for kind, pattern in (
-        (EventKind.SXID, rf"SXid \(PCI:{_AT}\): (?P<code>\d{{1,6}})\b(?:, (?P<grade>Fatal|Non-fatal))?"),
-        (EventKind.XID, rf"NVRM: Xid \((?:PCI:)?{_AT}[^)]*\): (?P<code>\d{{1,6}})\b(?:.*?\b(?P<grade>Fatal|Non-?fatal)\b)?"),
+        (EventKind.SXID, rf"SXid \(PCI:{_AT}\): (?P<code>\d{{1,6}})\b(?:, {_MARKED})?"),
+        (EventKind.XID, rf"NVRM: Xid \((?:PCI:)?{_AT}[^)]*\): (?P<code>\d{{1,6}})\b(?:.*?\b{_MARKED})?"),
         (EventKind.OFF_BUS, r"NVRM: .*fallen off the bus"),
         (EventKind.INIT_FAILED, r"NVRM: .*RmInitAdapter failed"),
         (EventKind.NEEDS_OPEN_MODULE, r"NVRM: .*requires use of the NVIDIA open kernel modules"),
         (EventKind.BAR_INVALID, r"I/O region assigned to your NVIDIA device is invalid|NVRM: BAR\d is \d+M @"),
         (EventKind.API_MISMATCH, r"NVRM: API mismatch"),
-        (EventKind.AER, rf"AER: (?:Multiple )?(?P<grade>\w+(?: \([\w-]+\))?) error (?:message )?received(?::| from) {_AT}"),
-        (EventKind.AER, rf"{_AT}: (?:AER: )?PCIe Bus Error: severity=(?P<grade>\w+(?: \([\w-]+\))?)"),
+        (EventKind.AER, rf"AER: (?:Multiple )?{_AER_GRADE} error (?:message )?received(?::| from) {_AT}"),
+        (EventKind.AER, rf"{_AT}: (?:AER: )?PCIe Bus Error: severity={_AER_GRADE}"),
         (EventKind.BANDWIDTH_LIMITED, rf"{_AT}: [\d.]+ Gb/s available PCIe bandwidth, limited by"),
-        (EventKind.NIC_HOT, rf"mlx5_core {_AT}.*(?:High [Tt]emperature|Power budget exceeded)"),
-        (EventKind.NIC_FIRMWARE, rf"mlx5_core {_AT}.*(?:health compromised|Fatal error \d+ detected|Health issue observed)"),
-        (EventKind.LINK_DOWN, rf"mlx5_core {_AT} \S+: Link down"),
+        (EventKind.NIC_HOT, rf"{_MLX5}.*(?:High [Tt]emperature|Power budget exceeded)"),
+        (EventKind.NIC_FIRMWARE, rf"{_MLX5}.*(?:health compromised|Fatal error \d+|Health issue observed)"),
+        (EventKind.LINK_DOWN, rf"{_MLX5} \S+: Link down"),
         (EventKind.LINK_DOWN, r"\b(?P<netdev>[\w.-]{1,15}): [Ll]ost carrier"),
         (EventKind.MACHINE_CHECK, r"Machine Check(?: Exception)?: \w+ Bank \d+: (?P<status>[0-9a-f]{16})"),
         (EventKind.MACHINE_CHECK, r"EDAC MC\d+: \d+ (?P<grade>CE|UE) "),

@@ -72,7 +72,9 @@ def attempt(nvml: Any, reading: str, call: Callable[[Any], Any], subject: Any) -
 def driver_from(child: Child) -> Driver:
     values, unread, failure = _gather(child, SYSTEM_READINGS)
     if failure is None and "gpu_count" in unread:
-        failure = Failure(Silence.REFUSED, f"the GPUs cannot be counted: {unread['gpu_count']}", child.messages[-1].code)
+        failure = Failure(
+            Silence.REFUSED, f"the GPUs cannot be counted: {unread['gpu_count']}", child.messages[-1].code
+        )
     return Driver(**values, failure=failure, unread=unread)
 
 

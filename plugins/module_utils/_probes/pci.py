@@ -47,8 +47,9 @@ def manages_nvswitch(function: Path) -> bool:
 
 
 def _is_wanted(path: Path) -> bool:
+    """A device whose vendor cannot be read might be ours."""
     files = Folder(path)
-    return files.read(None, "vendor", _hex_id) in (NVIDIA, MELLANOX) or bool(files.names("infiniband"))
+    return files.read(None, "vendor", _hex_id) in (NVIDIA, MELLANOX, None) or bool(files.names("infiniband"))
 
 
 def _device(path: Path, *, is_bridge: bool) -> PciDevice:

@@ -78,6 +78,8 @@ def _unjudged(host: Host) -> Iterator[Gap]:
     if unknown := {gpu.model or "this GPU" for gpu in host.chosen_gpus if gpu.answers and not host.model(gpu).key}:
         yield Gap("limits that depend on the model", f"the catalogue does not have {listed(sorted(unknown))}")
     if not host.settings["expected_gpus"]:
-        yield Gap("the number of GPUs", "a GPU that never reached the PCI bus shows only against gpufleet_expected_gpus")
+        yield Gap(
+            "the number of GPUs", "a GPU that never reached the PCI bus shows only against gpufleet_expected_gpus"
+        )
     if host.earlier is None:
         yield Gap("growth of error counters", "it takes two readings: set gpufleet_health_window_s")

@@ -76,7 +76,9 @@ def spinning_gpu(gpu: Gpu, host: Host) -> Iterator[Finding]:
     def spins(each: Gpu) -> bool:
         idle_w = host.model(each).spinning_under_w or 0
         readings = (each, host.before(each))
-        return all(one and (one.utilization_pct or 0) > BUSY_PCT and (one.power_w or idle_w) < idle_w for one in readings)
+        return all(
+            one and (one.utilization_pct or 0) > BUSY_PCT and (one.power_w or idle_w) < idle_w for one in readings
+        )
 
     if host.window_s >= _SPIN_WINDOW_S and spins(gpu) and (len(host.gpus) == 1 or not all(map(spins, host.gpus))):
         evidence = f"{gpu.utilization_pct} % busy in two readings {host.window_s:.0f} s apart"

@@ -16,7 +16,7 @@ def gpu_totals(gpu: Gpu, host: Host) -> Iterator[Finding]:
     totals = {
         "corrected ECC errors, lifetime": gpu.ecc_corrected_lifetime,
         "uncorrected ECC errors, lifetime": gpu.ecc_uncorrected_lifetime,
-        "remapped rows": gpu.row_remap and gpu.row_remap.correctable + gpu.row_remap.uncorrectable,
+        "remapped rows": gpu.row_remap.correctable + gpu.row_remap.uncorrectable if gpu.row_remap else None,
         "PCIe replays": gpu.pcie_replays,
         "PCIe non-fatal errors": gpu.pcie_nonfatal_errors,
         "PCIe fatal errors": gpu.pcie_fatal_errors,

@@ -27,7 +27,9 @@ def links_down(gpu: Gpu, host: Host) -> Iterator[Finding]:
     expected = model.nvlinks or (max(alike) if is_bridged and len(alike) % 2 == 0 else 0)
     if found < expected:
         down = [link.index for link in gpu.nvlinks if not link.active]
-        evidence = f"down: {'link' if len(down) == 1 else 'links'} {listed(down)}" if down else "the rest are not listed"
+        evidence = (
+            f"down: {'link' if len(down) == 1 else 'links'} {listed(down)}" if down else "the rest are not listed"
+        )
         yield finding("nvlink-down", host.part(gpu), evidence, found=found, expected=expected)
 
 
@@ -37,7 +39,9 @@ def _active_links(gpu: Gpu) -> int:
 
 def slow_links(gpu: Gpu, host: Host) -> Iterator[Finding]:
     floor = host.model(gpu).min_link_gb_s or 0
-    if slow := {link.index: link.speed_gb_s for link in gpu.nvlinks or () if link.speed_gb_s and link.speed_gb_s < floor}:
+    if slow := {
+        link.index: link.speed_gb_s for link in gpu.nvlinks or () if link.speed_gb_s and link.speed_gb_s < floor
+    }:
         evidence = (f"link {index}: {speed:g} GB/s" for index, speed in slow.items())
         yield finding("nvlink-slow", host.part(gpu), *evidence, found=min(slow.values()), expected=floor)
 

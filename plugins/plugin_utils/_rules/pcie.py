@@ -22,8 +22,8 @@ def narrow_link_to_device(host: Host) -> Iterator[Finding]:
         if gpu and host.model(gpu).grace:
             continue
         slot = host.pci.get(device.bridges[-1]) if device.bridges else None
-        widths = [width for width in (device.width, gpu and gpu.pcie_width) if width]
-        limits = [device.max_width, gpu and gpu.pcie_max_width]
+        widths = [width for width in (device.width, gpu.pcie_width if gpu else None) if width]
+        limits = [device.max_width, gpu.pcie_max_width if gpu else None]
         if device.bridges:
             limits = [*limits, slot.max_width] if slot and slot.max_width else []
         bought = host.settings["expected_pcie_width"] if device.is_gpu else None

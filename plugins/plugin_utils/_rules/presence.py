@@ -12,6 +12,7 @@ from .phrases import counted
 from .results import HOST, Finding, finding
 
 _BY_SILENCE = {Silence.HUNG: "driver-hung", Silence.CRASHED: "driver-crashed"}
+# The most telling first: the driver follows each of the others with "RmInitAdapter failed".
 _START_UP_FAULTS = {
     EventKind.BAR_INVALID: ("bar-unassigned", None),
     EventKind.NEEDS_OPEN_MODULE: ("gpu-init-failed", "closed_module"),
@@ -84,11 +85,14 @@ def chosen_gpu_that_is_absent(host: Host) -> Iterator[Finding]:
 
 def gpu_that_never_came_up(host: Host) -> Iterator[Finding]:
     """The log says why a GPU is absent. For one that answers now, the same lines are history."""
+    settled: set[str | None] = {gpu.pci for gpu in host.gpus if gpu.answers}
+    if settled and len(settled) >= len(host.pci_gpus):
+        settled.add(None)  # the lines that name no GPU
     for kind, (id_, case) in _START_UP_FAULTS.items():
         events = host.events(kind)
         for event in [event for event in events if event.device] or events:
-            all_answer = bool(host.gpus) and sum(gpu.answers for gpu in host.gpus) >= len(host.pci_gpus)
-            if not (_answers(host.gpu_at(event.device)) if event.device else all_answer):
+            if event.device not in settled:
+                settled.add(event.device)
                 yield finding(id_, host.part_at(event.device), host.quote(event), case=case)
     for device in host.pci_gpus:
         if device.driver == "nouveau":

@@ -1,4 +1,4 @@
-"""Which RDMA ports carry GPU traffic. A server also has storage, management and spare ports, often on the same switch."""
+"""Which RDMA ports carry GPU traffic. Storage, management and spare ports often share a switch with them."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
@@ -43,9 +43,10 @@ def nearest_rails(ports: Sequence[Port], gpus: Sequence[PciDevice], pci: Mapping
 
     if not usable:
         return ()
-    near = {port.name for gpu in gpus or [None] for port in nearest(usable, gpu)}
+    anchors: Sequence[PciDevice | None] = gpus if gpus else (None,)
+    near = {port.name for gpu in anchors for port in nearest(usable, gpu)}
     best = max(grouped([port for port in usable if port.name in near], model), key=capacity)
-    neighbourhoods = [nearest(best, gpu) for gpu in gpus or [None]]
+    neighbourhoods = [nearest(best, gpu) for gpu in anchors]
     rails = {port.name for socket in grouped(best, position) for port in _without_spares(socket, neighbourhoods)}
     cabled = {position(port) for port in best if port.active}
     return tuple(port for port in best if port.name in rails and (not cabled or position(port) in cabled))

@@ -52,14 +52,17 @@ def _absent_from_tree(host: Host, evidence: str) -> Iterator[Finding]:
         and not (device.is_handed_to_a_guest or device.manages_nvswitch or device.has_physical_function)
     }
     nearest = {
-        gpu.address: min((distance(gpu, adapter) for adapter in adapters), default=Distance.SYS) for gpu in host.pci_gpus
+        gpu.address: min((distance(gpu, adapter) for adapter in adapters), default=Distance.SYS)
+        for gpu in host.pci_gpus
     }
     usual = min(nearest.values(), default=Distance.SYS)
     lonely = [gpu for gpu in host.pci_gpus if nearest[gpu.address] > usual]
     for device in portless.values():
         if any(distance(gpu, device) <= usual for gpu in host.pci_gpus):
             lonely = [gpu for gpu in lonely if distance(gpu, device) > usual]
-            yield finding("hca-missing", Component("port", name="adapter", pci=device.address), evidence, case="no_port")
+            yield finding(
+                "hca-missing", Component("port", name="adapter", pci=device.address), evidence, case="no_port"
+            )
     # By design, half of a server's GPUs may share the other half's rails. A quarter or fewer is a loss.
     if usual <= Distance.PXB and 4 * len(lonely) <= len(host.pci_gpus):
         for gpu in lonely:

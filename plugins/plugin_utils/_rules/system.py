@@ -25,7 +25,9 @@ def mig_against_intent(host: Host) -> Iterator[Finding]:
     for gpu in host.gpus:
         if expected is not None and gpu.mig_enabled is not None and gpu.mig_enabled != expected:
             found, wanted = ("off", "on") if expected else ("on", "off")
-            yield finding("host-config", host.part(gpu), "gpufleet_expected_mig", case="mig", found=found, expected=wanted)
+            yield finding(
+                "host-config", host.part(gpu), "gpufleet_expected_mig", case="mig", found=found, expected=wanted
+            )
 
 
 def settings_of_note(host: Host) -> Iterator[Finding]:

@@ -37,7 +37,9 @@ def _judge_xid(host: Host, event: Event, class_: str, *, is_reclassed: bool) -> 
 
     def reported(case: str | None, **fields: str) -> Finding:
         part = host.part_at(event.device)
-        return finding("xid-reported", part, host.quote(event), case=case, code=event.code, meaning=xid.meaning, **fields)
+        return finding(
+            "xid-reported", part, host.quote(event), case=case, code=event.code, meaning=xid.meaning, **fields
+        )
 
     if proof := _proof_of_cure(event, gpu):
         return reported("cured", proof=proof)

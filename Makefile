@@ -1,0 +1,42 @@
+# Every target sets up what it needs in .venv. None needs root.
+PYTHON ?= python3
+VENV ?= .venv
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+# Ansible insists on a UTF-8 locale.
+export LC_ALL := C.UTF-8
+
+.PHONY: setup demo test lint scorecard bench docs
+
+setup: $(VENV)/controller.installed
+
+demo: $(VENV)/demo.installed
+	python -m tests.simulator.rack tests/simulator/demo.yml $(VENV)/demo-rack
+	ansible-playbook validate.yml -i $(VENV)/demo-rack/inventory.yml -e gpufleet_fail_on=never </dev/null
+	@echo "That rack was SIMULATED. Its report: $(CURDIR)/reports/demo/latest/report.html"
+
+test: $(VENV)/test.installed
+	pytest --numprocesses=auto --maxprocesses=8 $(PYTEST_ARGS)
+
+lint: $(VENV)/test.installed
+	ruff check
+	ruff format --check
+	mypy
+	ANSIBLE_COLLECTIONS_PATH=collections ansible-lint --offline </dev/null
+	python -m scripts.check_module_docs
+
+scorecard: $(VENV)/test.installed
+	python -m tests.scorecard
+
+bench: $(VENV)/test.installed
+	python -m benchmarks.probe
+
+docs: $(VENV)/test.installed
+	python -m scripts.reference_pages
+
+$(VENV)/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gpufleet needs Python 3.11 or later: set PYTHON")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/%.installed: $(wildcard requirements/*.txt) $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --requirement requirements/$*.txt
+	touch $@

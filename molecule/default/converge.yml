@@ -1,0 +1,3 @@
+---
+- name: Validate the rack
+  ansible.builtin.import_playbook: gpufleet.validation.validate

@@ -1,0 +1,43 @@
+"""Fail unless each module's documentation, as ansible-doc shows it, matches the argument spec that it runs with."""
+
+import importlib
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import yaml
+
+from plugins.module_utils._options import argument_spec
+
+_COMPARED = ("type", "elements", "default", "choices")
+
+
+def mismatches(name: str, page: dict[str, Any]) -> Iterator[str]:
+    module = importlib.import_module(f"plugins.modules.{name}")
+    with mock.patch.object(module, "serve") as serve:
+        module.main()
+    spec, documented = argument_spec(serve.call_args.args[0]), page["doc"]["options"]
+    for option in sorted(spec.keys() | documented.keys()):
+        if any(spec.get(option, {}).get(key) != documented.get(option, {}).get(key) for key in _COMPARED):
+            yield f"{name}: {option} is {spec.get(option)} but is documented as {documented.get(option)}"
+    for task in yaml.safe_load(page["examples"]):
+        for option in (task.get(f"gpufleet.validation.{name}") or {}).keys() - spec.keys():
+            yield f"{name}: an example uses {option}, which is no option"
+    for key in {"status", "findings", "metrics", "measurement"} - page["return"].keys():
+        yield f"{name}: RETURN does not describe {key}"
+
+
+def main() -> None:
+    names = sorted(path.stem for path in Path("plugins/modules").glob("[a-z]*.py"))
+    command = ["ansible-doc", "--json", *(f"gpufleet.validation.{name}" for name in names)]
+    pages = json.loads(subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout)
+    found = [line for name in names for line in mismatches(name, pages[f"gpufleet.validation.{name}"])]
+    sys.exit("\n".join(found) or None)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""Write the reference pages under docs/ from the catalogue and the options: `make docs`."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from plugins.module_utils._options import HOST_OPTIONS, Option
+from plugins.plugin_utils._catalog.findings import FINDINGS
+from plugins.plugin_utils._catalog.models import MODELS
+from plugins.plugin_utils._catalog.profiles import PROFILES
+from plugins.plugin_utils._catalog.xids import XIDS
+from plugins.plugin_utils._plan.variables import CHECKS, PLACE_OPTIONS, PREFIX, RUN_OPTIONS, VARIABLES
+from plugins.plugin_utils._rules.grouping import grouped
+
+DOCS = Path(__file__).parent.parent / "docs"
+_GENERATED = "<!-- Made by `make docs`. Change the source, not this page. -->"
+
+
+def _table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    headings = list(headings)
+    for row in (headings, ["---"] * len(headings), *rows):
+        yield f"| {' | '.join('' if cell is None else str(cell) for cell in row)} |"
+    yield ""
+
+
+def _findings() -> Iterator[str]:
+    yield "# Findings\n"
+    yield "The first severity and action are the usual ones. A failure marked † keeps load off its host.\n"
+    for entries in grouped(FINDINGS.items(), lambda item: item[1].group):
+        yield f"## {entries[0][1].group}\n"
+        yield from _table(
+            ("Id", "Severity", "Action", "Seen as", "Not flagged"),
+            (
+                (
+                    f"`{id_}`{' †' if entry.stops_load else ''}",
+                    ", ".join(dict.fromkeys(each.severity.value for each in entry.wordings.values())),
+                    ", ".join(dict.fromkeys(each.action.value for each in entry.wordings.values())),
+                    entry.seen_as,
+                    entry.not_flagged,
+                )
+                for id_, entry in entries
+            ),
+        )
+    yield "## Xids\n"
+    yield "Classes follow NVIDIA's Xid catalogue, and `gpufleet_health_xid_classes` changes them. Any other code warns."
+    yield "`note` and `app` are info, `warn` and `configure` warn, and the other classes fail.\n"
+    yield from _table(
+        ("Xid", "Meaning", "Class", "Finding"),
+        (
+            (
+                ", ".join(str(code) for code, _ in alike),
+                xid.meaning,
+                xid.usual_class + (f"; {xid.class_if_fatal} if Fatal" if xid.class_if_fatal != xid.usual_class else ""),
+                f"`{xid.finding}`",
+            )
+            for alike in grouped(sorted(XIDS.items()), lambda item: item[1])
+            for xid in [alike[0][1]]
+        ),
+    )
+
+
+def _variables() -> Iterator[str]:
+    yield "# Variables\n"
+    yield 'Set them in the inventory, in group_vars, in a play or with `-e`. Text is fine (`"8"`, `"health,stress"`),'
+    yield "and empty means the default. A task's own argument beats the variable, which beats the profile."
+    yield "A misspelt name or a bad value stops the run before any host is touched.\n"
+    yield from _table(
+        ("Profile", "Checks", "Other defaults"),
+        (
+            (f"`{name}`", ", ".join(each.checks), ", ".join(f"`{PREFIX}{k}: {v}`" for k, v in each.defaults.items()))
+            for name, each in PROFILES.items()
+        ),
+    )
+    yield "`--tags` and `--skip-tags` with check names narrow the list.\n"
+    sections = {
+        "The whole run (all hosts must agree)": list(RUN_OPTIONS),
+        "Each host": [*HOST_OPTIONS, *PLACE_OPTIONS],
+        **{f"The {check} check": [name for name in VARIABLES if name.startswith(f"{check}_")] for check in CHECKS},
+    }
+    for title, names in sections.items():
+        if names:
+            yield f"## {title}\n"
+            yield from _table(("Variable", "Default", "Meaning"), (_variable(name, VARIABLES[name]) for name in names))
+
+
+def _variable(name: str, option: Option) -> tuple[str, str, str]:
+    default = ", ".join(option.default) if isinstance(option.default, list) else option.default
+    choices = f" Choices: {', '.join(map(str, option.choices))}." if 0 < len(option.choices) < 12 else ""
+    return f"`{PREFIX}{name}`", "" if default in (None, "") else f"`{str(default).lower()}`", option.help + choices
+
+
+def _models() -> Iterator[str]:
+    yield "# GPU models\n"
+    yield "A GPU is matched by its PCI device id. One that is not here is still checked, by its own limits and against"
+    yield "its neighbours. A figure with no source is left blank. Peaks are dense, and are never judged.\n"
+    sources: dict[str, int] = {}
+    fields = ("device_ids", "memory_gb", "memory_gb_s", "power_w", "nvlinks", "min_driver", "min_cuda", "peak_tflops")
+
+    def cell(value: object, source: str | None) -> str:
+        text = ", ".join(value) if isinstance(value, list) else value.get("bf16") if isinstance(value, dict) else value
+        return f"{text} <sup>{sources.setdefault(source, len(sources) + 1)}</sup>" if source else ""
+
+    yield from _table(
+        ("Key", "Name", "Device id", "GB", "Memory GB/s", "W", "NVLinks", "Driver", "CUDA", "BF16 TFLOPS"),
+        [
+            (f"`{key}`", model.name, *(cell(getattr(model, name), model.sources.get(name)) for name in fields))
+            for key, model in MODELS.items()
+        ],
+    )
+    yield from (f"{number}. {source}" for source, number in sources.items())
+
+
+def pages() -> dict[Path, str]:
+    made = {"findings": _findings(), "variables": _variables(), "models": _models()}
+    return {DOCS / f"{name}.md": "\n".join([_GENERATED, *lines]).rstrip() + "\n" for name, lines in made.items()}
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text)

@@ -1,0 +1,130 @@
+"""Run the product on simulated servers: in this process for speed, or through ansible-playbook."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import jsonschema
+import pynvml
+import pytest
+
+from plugins.module_utils._measurements.codec import to_json
+from plugins.module_utils._measurements.snapshot import Health
+from plugins.module_utils._probes.snapshot import take_snapshot
+from plugins.plugin_utils._plan.variables import parse_variables, settings_for
+from plugins.plugin_utils._rules.checks import host_in, judge
+from plugins.plugin_utils._store.records import Record
+
+CHECKOUT = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+SCHEMA = json.loads((CHECKOUT / "plugins/plugin_utils/_report/report.schema.json").read_text())
+
+
+def variables_of(server, **variables):
+    return parse_variables(server.variables | {f"gpufleet_{name}": value for name, value in variables.items()})
+
+
+def measure(server, later=None, **variables):
+    """Probe a server as gpu_health_info does. With `later`, it changes during a window that takes no real time."""
+    given = variables_of(server, **variables)
+    settings = settings_for("health", given)
+    health = Health(take_snapshot(pynvml, settings))
+    if later is not None:
+        server.change(**later)
+        second = replace(take_snapshot(pynvml, settings), taken_s=health.now.taken_s + (settings["window_s"] or 60))
+        health = Health(second, earlier=health.now)
+    return Record("health", json.loads(json.dumps(to_json(health)))), given
+
+
+def health_of(server, later=None, **variables):
+    return judge(*measure(server, later, **variables))
+
+
+def host_of(server, **variables):
+    return host_in(*measure(server, **variables))
+
+
+def alarms(judgement):
+    """What would reach an operator, as "severity id on part"."""
+    return sorted(describe(each) for each in judgement.findings if each.severity.value != "info")
+
+
+def describe(finding):
+    return f"{finding.severity.value} {finding.id} on {_part(finding.component)}"
+
+
+def _part(part):
+    if part.ends:
+        return "-".join(map(_part, part.ends))
+    if part.index is not None:
+        return f"gpu{part.index}"
+    return (part.name if part.kind == "port" and part.name != "adapter" else part.pci) or part.kind
+
+
+@dataclass
+class Outcome:
+    code: int
+    output: str
+    folder: Path
+
+    @property
+    def report(self):
+        report = json.loads((self.folder / "report.json").read_text())
+        jsonschema.validate(report, SCHEMA)
+        return report
+
+    @property
+    def verdicts(self):
+        return {name: host["verdict"] for name, host in self.report["hosts"].items()}
+
+    def problems(self, host):
+        return [each for each in self.report["hosts"][host]["findings"] if each["severity"] != "info"]
+
+    def check(self, host, name):
+        return self.report["hosts"][host]["checks"][name]
+
+
+def ansible(program, *arguments, cwd=CHECKOUT, **environment):
+    """From the checkout, whose ansible.cfg applies, unless another folder is given."""
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
+    clean |= {"PATH": f"{BIN}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", "ANSIBLE_NOCOLOR": "1"}
+    return subprocess.run(
+        [program, *map(str, arguments)],
+        cwd=cwd,
+        env=clean | environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=900,
+        check=False,
+    )
+
+
+def play(playbook, inventory, *arguments, **environment):
+    reports = inventory.parent / "reports"
+    output_dir = f"gpufleet_output_dir={reports}"
+    done = ansible("ansible-playbook", "-i", inventory, playbook, "-e", output_dir, *arguments, **environment)
+    return Outcome(done.returncode, done.stdout, reports / "latest")
+
+
+def needs(found, what):
+    """Skip without something that the system must provide. CI provides everything, so there it is a failure."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    return found
+
+
+def program(name):
+    return needs(shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin:/usr/lib/systemd"), name)
+
+
+def old_python():
+    """The oldest Python that hosts may have."""
+    path = os.environ.get("GPUFLEET_PYTHON39") or shutil.which("python3.9")
+    works = path and subprocess.run([path, "-V"], capture_output=True, text=True, check=False).stdout
+    return needs(works and works.startswith("Python 3.9") and path, "Python 3.9, on PATH or as $GPUFLEET_PYTHON39")

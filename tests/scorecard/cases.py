@@ -1,0 +1,63 @@
+"""A case is a server's description, with:
+
+expect: every warning and failure that it must give, and no other. A case without any is a look-alike.
+notes:  info findings that it must give too.
+status: the check's status, where the findings do not imply it.
+action: what the first finding must ask for.
+vars:   the operator's variables, without their prefix.
+later:  how the server changes between two readings, 60 s apart unless `health_window_s` says otherwise.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+from tests.harness import alarms, describe, health_of
+from tests.simulator.server import Server
+
+
+@dataclass
+class Case:
+    name: str
+    server: dict
+    expect: list = field(default_factory=list)
+    notes: list = field(default_factory=list)
+    status: str | None = None
+    action: str | None = None
+    vars: dict = field(default_factory=dict)
+    later: dict | None = None
+
+    def run(self, folder):
+        return health_of(Server(folder / "host", **self.server), self.later, **self.vars)
+
+    @property
+    def expected_status(self):
+        severities = {line.split()[0] for line in self.expect}
+        return self.status or next((each for each in ("fail", "warn") if each in severities), "pass")
+
+    def mistakes(self, judgement):
+        found = alarms(judgement)
+        yield from (f"missed: {line}" for line in self.expect if line not in found)
+        yield from (f"false alarm: {line}" for line in found if line not in self.expect)
+        yield from (
+            f"no note: {line}" for line in self.notes if f"info {line}" not in map(describe, judgement.findings)
+        )
+        if len(found) != len(set(found)):
+            yield f"said twice: {found}"
+        if judgement.status.value != self.expected_status:
+            yield f"status {judgement.status.value} ({judgement.reason}), expected {self.expected_status}"
+        if self.action and judgement.findings and judgement.findings[0].action.value != self.action:
+            yield f"action {judgement.findings[0].action.value}, expected {self.action}"
+
+
+def _case(name, row):
+    own = {key: row.pop(key) for key in list(row) if key in Case.__annotations__}
+    return Case(name, row, **own)
+
+
+CASES = [
+    _case(f"{path.stem}: {name}", dict(row))
+    for path in sorted(Path(__file__).with_name("cases").glob("*.yml"))
+    for name, row in yaml.safe_load(path.read_text()).items()
+]

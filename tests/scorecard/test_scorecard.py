@@ -1,0 +1,19 @@
+import pytest
+
+from plugins.plugin_utils._catalog.findings import FINDINGS
+from tests.scorecard.cases import CASES
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_case(case, simulator, tmp_path):
+    judgement = case.run(tmp_path)
+
+    assert list(case.mistakes(judgement)) == []
+    for finding in judgement.findings:
+        assert finding.evidence
+        assert finding.next_steps or finding.severity.value == "info"
+
+
+def test_every_finding_has_a_case():
+    covered = {line.split()[-3] for case in CASES for line in (*case.expect, *case.notes)}
+    assert covered == set(FINDINGS)

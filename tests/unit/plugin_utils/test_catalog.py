@@ -1,0 +1,42 @@
+import pytest
+
+from plugins.module_utils._options import XID_CLASSES
+from plugins.plugin_utils._catalog.findings import FINDINGS
+from plugins.plugin_utils._catalog.models import MODELS, UNKNOWN, model_of
+from plugins.plugin_utils._catalog.xids import CLASSES, XIDS
+from scripts.reference_pages import pages
+
+
+@pytest.mark.parametrize(
+    ("device_id", "key"),
+    [("20b0", "a100-sxm-40gb"), ("2330", "h100-sxm"), ("2329", "h20"), ("2348", "gh200-144gb"), ("31a1", "gb300")],
+)
+def test_a_model_is_found_by_its_device_id(device_id, key):
+    assert model_of(device_id).key == key
+
+
+def test_an_unknown_model_has_no_limits():
+    assert model_of("2fff") is UNKNOWN
+    assert not any(vars(UNKNOWN).values())
+
+
+def test_no_two_models_share_a_device_id():
+    ids = [each for model in MODELS.values() for each in model.device_ids]
+    assert len(ids) == len(set(ids))
+
+
+def test_every_figure_has_a_source():
+    not_figures = {"key", "name", "sources", "grace", "rack_fabric", "needs_nvlsm", "oldest_branch"}
+    for model in MODELS.values():
+        assert {name for name, value in vars(model).items() if value} - not_figures == model.sources.keys()
+
+
+def test_the_catalogue_names_only_what_it_has():
+    assert {id_ for entry in FINDINGS.values() for id_ in entry.explains} <= FINDINGS.keys()
+    assert {xid.finding for xid in XIDS.values()} <= FINDINGS.keys()
+    assert {xid.usual_class for xid in XIDS.values()} == {"ignore", *CLASSES} == set(XID_CLASSES)
+
+
+def test_the_reference_pages_are_current():
+    stale = [path.name for path, text in pages().items() if path.read_text() != text]
+    assert stale == [], "run `make docs`"

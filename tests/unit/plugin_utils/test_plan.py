@@ -1,0 +1,89 @@
+import pytest
+
+from plugins.plugin_utils._plan.plan import Invocation, make_plan
+from plugins.plugin_utils._plan.values import PlanError
+from plugins.plugin_utils._plan.variables import parse_arguments, parse_variables, settings_for
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "meant"),
+    [
+        ("expected_gpus", "8", 8),
+        ("expected_gpus", " 8.0 ", 8),
+        ("expected_mig", "No", False),
+        ("expected_pcie_width", "16", 16),
+        ("checks", "health, FACTS", ["health", "facts"]),
+        ("checks", "['health']", ["health"]),
+        ("gpus", 0, ["0"]),
+        ("gpus", [0, "GPU-5b1e"], ["0", "GPU-5b1e"]),
+        ("rails", "mlx5_0:1 mlx5_1", ["mlx5_0:1", "mlx5_1"]),
+        ("gpu_type", "H100-SXM", "h100-sxm"),
+        ("run_id", 20261225, "20261225"),
+        ("environment", {"NCCL_NVLS_ENABLE": 0, "A": True}, {"NCCL_NVLS_ENABLE": "0", "A": "1"}),
+        ("health_xid_classes", '{"94": "Reset"}', {"94": "reset"}),
+    ],
+)
+def test_values_as_operators_write_them(name, written, meant):
+    assert parse_variables({f"gpufleet_{name}": written}) == {name: meant}
+
+
+@pytest.mark.parametrize("empty", ["", " ", None])
+def test_empty_means_the_default(empty):
+    assert settings_for("health", parse_variables({"gpufleet_probe_timeout_s": empty}))["probe_timeout_s"] == 30
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        ({"profil": "sweep"}, "Did you mean gpufleet_profile?"),
+        ({"window_s": 5}, "Did you mean gpufleet_health_window_s?"),
+        ({"profile": "standart"}, "Did you mean standard?"),
+        ({"checks": "helth"}, "Did you mean health?"),
+        ({"checks": []}, "No check is left"),
+        ({"gpu_type": "h100-smx"}, "Did you mean h100-sxm?"),
+        ({"expected_gpus": "eight"}, "must be a whole number, not 'eight'"),
+        ({"expected_gpus": 7.5}, "must be a whole number"),
+        ({"expected_gpus": True}, "must be a whole number"),
+        ({"expected_gpus": 0}, "at least 1"),
+        ({"health_window_s": "nan"}, "must be a number"),
+        ({"expected_mig": "maybe"}, "true or false"),
+        ({"gpus": "0-3"}, "indexes or UUIDs"),
+        ({"run_id": "../up"}, "letters, digits"),
+        ({"run_id": "latest"}, "not be 'latest'"),
+        ({"root": "host"}, "absolute path"),
+        ({"environment": "A=secret"}, "must be a mapping."),
+        ({"health_xid_classes": {94: "rest"}}, "Did you mean reset?"),
+        ({"health_temp_warning_c": 90, "health_temp_critical_c": 80}, "must not be above"),
+    ],
+)
+def test_a_slip_is_refused_with_what_to_write(variables, message):
+    with pytest.raises(PlanError) as refusal:
+        make_plan({"gpu-07": {f"gpufleet_{name}": value for name, value in variables.items()}}, Invocation())
+    assert message in str(refusal.value)
+
+
+def test_hosts_must_agree_on_the_run_and_may_differ_otherwise():
+    assert make_plan({"a": {"gpufleet_rack": "1"}, "b": {}}, Invocation()).hosts == {"a": {"rack": "1"}, "b": {}}
+    with pytest.raises(PlanError, match="a has 'sweep' and b has 'standard'"):
+        make_plan({"a": {"gpufleet_profile": "sweep"}, "b": {}}, Invocation())
+
+
+def test_an_argument_beats_a_variable():
+    variables = parse_variables({"gpufleet_health_window_s": 5, "gpufleet_expected_gpus": 8})
+    settings = settings_for("health", variables | parse_arguments("health", {"window_s": "9"}))
+    assert (settings["window_s"], settings["expected_gpus"]) == (9, 8)
+
+
+@pytest.mark.parametrize(
+    ("invocation", "message"),
+    [
+        (Invocation(tags=["helth"]), "Did you mean health?"),
+        (Invocation(skip_tags=["fact"]), "Did you mean facts?"),
+        (Invocation(tags=["firewall"]), "No check is left"),
+        (Invocation(skip_tags=["facts", "health"], is_sweep=True), "No check is left"),
+    ],
+)
+def test_tags_that_leave_nothing_or_are_misspelt_are_refused(invocation, message):
+    with pytest.raises(PlanError) as refusal:
+        make_plan({"a": {}}, invocation)
+    assert message in str(refusal.value)

@@ -1,0 +1,44 @@
+"""Hosts get module_utils alone, with no library; plugin_utils knows nothing of Ansible."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.harness import CHECKOUT, old_python
+
+PLUGINS = CHECKOUT / "plugins"
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level:
+            target = path.parents[node.level - 1] / (node.module or "").replace(".", "/")
+            yield target.relative_to(PLUGINS).parts[0]
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.partition(".")[0]
+
+
+@pytest.mark.parametrize(
+    ("layer", "allowed"),
+    [
+        ("module_utils", {"module_utils"}),
+        ("modules", {"module_utils"}),
+        ("plugin_utils", {"module_utils", "plugin_utils", "jinja2", "markupsafe", "yaml"}),
+    ],
+)
+def test_a_layer_imports_only_what_it_may(layer, allowed):
+    exceptions = {"_module.py": {"ansible"}, "_workloads": {"torch"}}
+    for path in (PLUGINS / layer).rglob("*.py"):
+        extra = exceptions.get(path.relative_to(PLUGINS / layer).parts[0], set())
+        assert set(imports(path)) - sys.stdlib_module_names <= allowed | extra, path
+
+
+def test_host_code_imports_on_a_bare_python_39():
+    paths = [path for path in (PLUGINS / "module_utils").rglob("*.py") if not {"ansible", "torch"} & set(imports(path))]
+    names = [".".join(path.relative_to(CHECKOUT).with_suffix("").parts) for path in paths]
+
+    subprocess.run([old_python(), "-S", "-B", "-c", f"import {', '.join(names)}"], cwd=CHECKOUT, check=True)
