@@ -5,7 +5,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 # Ansible insists on a UTF-8 locale.
 export LC_ALL := C.UTF-8
 
-.PHONY: setup demo test lint scorecard bench docs
+.PHONY: setup demo test test-gpu lint scorecard bench docs
 
 setup: $(VENV)/controller.installed
 
@@ -16,6 +16,10 @@ demo: $(VENV)/demo.installed
 
 test: $(VENV)/test.installed
 	pytest --numprocesses=auto --maxprocesses=8 $(PYTEST_ARGS)
+
+# GPUFLEET_TORCH_PYTHON names another interpreter, where the pinned torch does not suit the GPU or its driver.
+test-gpu: $(VENV)/test.installed
+	pytest -m gpu -rA tests/gpu $(PYTEST_ARGS)
 
 lint: $(VENV)/test.installed
 	ruff check
@@ -29,6 +33,7 @@ scorecard: $(VENV)/test.installed
 
 bench: $(VENV)/test.installed
 	python -m benchmarks.probe
+	python -m benchmarks.overlap
 
 docs: $(VENV)/test.installed
 	python -m scripts.reference_pages

@@ -20,10 +20,9 @@ _PROBE = """
 import json, sys
 import plugins.modules.gpu_health_info
 from plugins.module_utils._measurements.codec import to_json
-from plugins.module_utils._probes.nvml import load_pynvml
 from plugins.module_utils._probes.snapshot import measure_health
 options = json.load(open(sys.argv[1]))
-health = measure_health(load_pynvml(options["pynvml"]), options)
+health = measure_health(options)
 assert sum(gpu.answers for gpu in health.now.gpus) == 8 and health.now.kernel_log
 json.dumps(to_json(health))
 """
@@ -52,7 +51,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         server, options = Server(Path(folder) / "host"), Path(folder) / "options.json"
         settings = settings_for("health", parse_variables(server.variables))
-        options.write_text(json.dumps(settings | {"pynvml": pack_pynvml(Path(pynvml.__file__).read_bytes())}))
+        options.write_text(json.dumps(settings | {"_pynvml": pack_pynvml(Path(pynvml.__file__).read_bytes())}))
         costs = {}
         for megabytes in (0, 10, 30, 100):
             grow_log(server, megabytes)

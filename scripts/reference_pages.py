@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from plugins.module_utils._options import HOST_OPTIONS, Option
+from plugins.module_utils._options import HOST_OPTIONS, JOB_OPTIONS, Option
 from plugins.plugin_utils._catalog.findings import FINDINGS
 from plugins.plugin_utils._catalog.models import MODELS
 from plugins.plugin_utils._catalog.profiles import PROFILES
 from plugins.plugin_utils._catalog.xids import XIDS
-from plugins.plugin_utils._plan.variables import CHECKS, PLACE_OPTIONS, PREFIX, RUN_OPTIONS, VARIABLES
+from plugins.plugin_utils._plan.variables import CHECKS, PLAN_OPTIONS, PREFIX, RUN_OPTIONS, VARIABLES
 from plugins.plugin_utils._rules.grouping import grouped
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -73,7 +73,8 @@ def _variables() -> Iterator[str]:
     yield "`--tags` and `--skip-tags` with check names narrow the list.\n"
     sections = {
         "The whole run (all hosts must agree)": list(RUN_OPTIONS),
-        "Each host": [*HOST_OPTIONS, *PLACE_OPTIONS],
+        "Each host": [*HOST_OPTIONS, *PLAN_OPTIONS],
+        "Every load": list(JOB_OPTIONS),
         **{f"The {check} check": [name for name in VARIABLES if name.startswith(f"{check}_")] for check in CHECKS},
     }
     for title, names in sections.items():

@@ -12,8 +12,10 @@ import jsonschema
 import pynvml
 import pytest
 
+from plugins.module_utils._jobs import control
 from plugins.module_utils._measurements.codec import to_json
 from plugins.module_utils._measurements.snapshot import Health
+from plugins.module_utils._probes.nvml import pack_pynvml
 from plugins.module_utils._probes.snapshot import take_snapshot
 from plugins.plugin_utils._plan.variables import parse_variables, settings_for
 from plugins.plugin_utils._rules.checks import host_in, judge
@@ -21,6 +23,7 @@ from plugins.plugin_utils._store.records import Record
 
 CHECKOUT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
+PYNVML = pack_pynvml(Path(pynvml.__file__).read_bytes())
 SCHEMA = json.loads((CHECKOUT / "plugins/plugin_utils/_report/report.schema.json").read_text())
 
 
@@ -48,6 +51,34 @@ def host_of(server, **variables):
     return host_in(*measure(server, **variables))
 
 
+def start_load(server, check, **variables):
+    """Start a real job as the check's module does. Returns what collects or cancels it, as gpu_job does."""
+    given = variables_of(server, **variables)
+    settings = settings_for(check, given) | {"_pynvml": PYNVML, "_wait_s": 300}
+    job_id = control.start(check, settings).job_id
+
+    def attend(state="collected"):
+        status = control.attend(settings | {"job_id": job_id, "state": state})
+        assert status.load, status
+        return judge(Record(check, json.loads(json.dumps(to_json(status.load)))), given), status.load
+
+    return attend
+
+
+def run_load(server, check, during=None, **variables):
+    attend = start_load(server, check, **variables)
+    if during is not None:
+        server.wait_for_load()
+        server.reboot() if during == "reboot" else server.change(**during)
+    return attend()
+
+
+def sabotaged(server, fault, worker):
+    """Variables for a rehearsal in which one real torch worker suffers a fault."""
+    planted = {"PYTHONPATH": str(CHECKOUT / "tests/simulator/sabotage"), "SABOTAGE": fault, "SABOTAGE_WORKER": worker}
+    return {"device": "cpu", "environment": server.variables["gpufleet_environment"] | planted}
+
+
 def alarms(judgement):
     """What would reach an operator, as "severity id on part"."""
     return sorted(describe(each) for each in judgement.findings if each.severity.value != "info")
@@ -62,6 +93,8 @@ def _part(part):
         return "-".join(map(_part, part.ends))
     if part.index is not None:
         return f"gpu{part.index}"
+    if part.rank is not None:
+        return f"rank{part.rank}"
     return (part.name if part.kind == "port" and part.name != "adapter" else part.pci) or part.kind
 
 

@@ -2,6 +2,10 @@
 
 import importlib.util
 import json
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +13,7 @@ from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleE
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._probes.nvml import pack_pynvml
+from ..plugin_utils._plan.plan import checks_of
 from ..plugin_utils._plan.values import PlanError
 from ..plugin_utils._plan.variables import parse_arguments, parse_variables, settings_for, storable
 from ..plugin_utils._report.formats import dump_json
@@ -20,6 +25,7 @@ from ..plugin_utils._store.records import Record
 from ._scope import CurrentRun, own_variables
 
 _LONGEST_REASON = 500
+_CALL_SLACK_S = 180
 
 
 def _packed_pynvml() -> str | None:
@@ -56,6 +62,8 @@ class Bridge(ActionBase):
             self.variables = parse_variables(own_variables(self.task_vars, self._templar))
             if self.current:
                 self.variables["profile"] = self.current.profile
+                own_checks = checks_of(self.variables, self.current.profile, self.current.checks)
+                self.current = replace(self.current, checks=own_checks)
             result = self.act()
         except (PlanError, StoreError) as error:
             raise AnsibleActionFail(str(error)) from None
@@ -64,13 +72,14 @@ class Bridge(ActionBase):
     def act(self) -> dict[str, Any]:
         raise NotImplementedError
 
-    def call(self, module: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        """Run a module on the host, and return its measurement."""
+    def call(self, module: str, arguments: dict[str, Any], busy_s: float = 0) -> dict[str, Any]:
+        """Run a module that may take `busy_s` on the host, and return its measurement."""
         given = {name: value for name, value in arguments.items() if value is not None and name != "profile"}
+        if module != "gpu_job":
+            given["_pynvml"] = _PYNVML
         try:
-            result = self._execute_module(
-                f"gpufleet.validation.{module}", {**given, "_pynvml": _PYNVML}, task_vars=self.task_vars
-            )
+            with _deadline(busy_s + _CALL_SLACK_S):
+                result = self._execute_module(f"gpufleet.validation.{module}", given, task_vars=self.task_vars)
         except AnsibleConnectionFailure as error:
             raise HostTroubleError(str(error), unreachable=True) from error
         except AnsibleError as error:
@@ -83,8 +92,9 @@ class Bridge(ActionBase):
 
     def measure(self, check: str, module: str, arguments: dict[str, Any]) -> Record:
         settings = settings_for(check, {**self.variables, **arguments})
+        busy_s = 2 * settings["probe_timeout_s"] + settings.get("window_s", 0)
         try:
-            return Record(check, self.call(module, settings), arguments=storable(arguments))
+            return Record(check, self.call(module, settings, busy_s), arguments=storable(arguments))
         except HostTroubleError as trouble:
             return trouble.record(check)
 
@@ -104,7 +114,7 @@ class PassiveBridge(Bridge):
         # Health includes the facts, so one task serves a run that asks for either.
         check = "facts" if self.current and "health" not in self.current.checks else self.CHECK
         is_kept = self.current is not None and (check == "health" or "health" not in self.current.checks)
-        record = self.current.finished(self.host_name, check) if self.current and is_kept else None
+        record = self.current.resumable(self.host_name, check, self.variables) if self.current and is_kept else None
         if record is None:
             record = self.measure(check, "gpu_facts" if check == "facts" else "gpu_health_info", arguments)
             if self.current and is_kept:
@@ -112,6 +122,25 @@ class PassiveBridge(Bridge):
         if record.measurement:
             self.ansible_facts["gpufleet"] = facts_of(host_in(record, self.variables))
         return self.result_of(record)
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[None]:
+    """A host that freezes in mid-call never closes its connection. A task's own `timeout` uses the same alarm."""
+    if signal.getitimer(signal.ITIMER_REAL)[0]:
+        yield
+        return
+
+    def give_up(*_: object) -> None:
+        raise AnsibleConnectionFailure(f"the host gave no answer for {seconds:.0f} s")
+
+    previous = signal.signal(signal.SIGALRM, give_up)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
 
 def _explain(said: str, exit_code: int | None = None) -> str:

@@ -1,5 +1,6 @@
 """What a task can see of gpufleet: the operator's variables, and the run that it is part of."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,8 @@ from ansible.errors import AnsibleError
 
 from ..plugin_utils._plan.values import PlanError
 from ..plugin_utils._plan.variables import PREFIX
+from ..plugin_utils._rules.checks import judge
+from ..plugin_utils._rules.results import Status
 from ..plugin_utils._store.folder import RunFolder
 from ..plugin_utils._store.records import Record
 
@@ -30,10 +33,23 @@ class CurrentRun:
             return None
         return cls(RunFolder(Path(planned["folder"])), planned["profile"], tuple(planned["checks"]), planned["resumed"])
 
-    def finished(self, host: str, check: str) -> Record | None:
-        """What a resumed run need not measure again."""
+    def resumable(self, host: str, check: str, variables: Mapping[str, Any]) -> Record | None:
+        """What a resumed run need not start again: a check that reached its answer, or a job still to collect."""
         record = self.folder.read_record(host, check) if self.is_resumed else None
-        return record if record and record.measurement else None
+        is_open = record is None or judge(record, variables).status in (Status.ERROR, Status.SKIPPED)
+        return record if not is_open or (record and record.job_id) else None
+
+    def records_before(self, host: str, check: str) -> list[Record]:
+        found = (self.folder.read_record(host, each) for each in self.checks[: self.checks.index(check)])
+        return [record for record in found if record]
+
+    def is_my_turn_to_speak(self, every_s: float) -> bool:
+        """Ansible's workers share no memory, so they go by the age of a file."""
+        marker = self.folder.path / ".progress"
+        if marker.exists() and time.time() - marker.stat().st_mtime < every_s:
+            return False
+        marker.touch()
+        return True
 
 
 def own_variables(variables: Mapping[str, Any], templar: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from ..module_utils._options import Options, argument_spec, options_of
+from ..module_utils._options import MODULE_OPTIONS, Options, argument_spec
 
 _NOTES = [
     "An option that is left out comes from its C(gpufleet_*) variable, then the profile, then its default.",
@@ -21,5 +21,9 @@ def _fragment(options: Options) -> str:
 
 
 class ModuleDocFragment:
-    FACTS = _fragment(options_of("facts"))
-    HEALTH = _fragment(options_of("health"))
+    GPU_FACTS = _fragment(MODULE_OPTIONS["gpu_facts"])
+    GPU_HEALTH_INFO = _fragment(MODULE_OPTIONS["gpu_health_info"])
+    GPU_BENCHMARK = _fragment(MODULE_OPTIONS["gpu_benchmark"])
+    GPU_STRESS = _fragment(MODULE_OPTIONS["gpu_stress"])
+    DCGM_DIAG = _fragment(MODULE_OPTIONS["dcgm_diag"])
+    GPU_JOB = _fragment(MODULE_OPTIONS["gpu_job"])

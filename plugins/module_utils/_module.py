@@ -9,7 +9,6 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ._measurements.codec import to_json
 from ._options import Options, argument_spec
-from ._probes.nvml import load_pynvml
 
 
 class _QuietModule(AnsibleModule):
@@ -20,11 +19,12 @@ class _QuietModule(AnsibleModule):
         """
 
 
-def serve(options: Options, measure: Callable[[Any, Mapping[str, Any]], Any], *, supports_check_mode: bool) -> None:
-    spec = {**argument_spec(options), "_pynvml": {"type": "str"}}
-    module = _QuietModule(spec, supports_check_mode=supports_check_mode)
+def serve(options: Options, measure: Callable[[Mapping[str, Any]], Any]) -> None:
+    """The action plugin adds the private arguments, and keeps loads from starting in check mode."""
+    private = {"_pynvml": {"type": "str"}, "_wait_s": {"type": "float", "default": 0}}
+    module = _QuietModule({**argument_spec(options), **private}, supports_check_mode=True)
     try:
-        measurement = measure(load_pynvml(module.params["_pynvml"]), module.params)
+        measurement = measure(module.params)
     except OSError as error:
         module.fail_json(msg=str(error), invocation={})
     module.exit_json(measurement=to_json(measurement), invocation={})

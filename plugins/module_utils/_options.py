@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 
@@ -13,12 +13,16 @@ class Option:
     help: str
     default: Any = None
     choices: tuple[Any, ...] = ()  # for a list, of its items; for a dict, of its values
-    minimum: float | None = None
+    minimum: float | None = None  # for a list, of its length
     maximum: float | None = None
+    multiple_of: int = 1
+    keys: tuple[str, ...] = ()  # a dict with these has some of them as its keys, and positive numbers as its values
 
 
 Options = Mapping[str, Option]
 
+COPY_PATHS = ("hbm", "h2d", "d2h", "p2p")
+DTYPES = ("fp64", "fp32", "tf32", "fp16", "bf16", "fp8")
 XID_CLASSES = ("ignore", "note", "app", "warn", "configure", "reset", "reboot", "reseat", "rma")
 
 # Set by `gpufleet_<option>`.
@@ -57,6 +61,17 @@ HOST_OPTIONS: Options = {
     ),
 }
 
+# Set by `gpufleet_<option>`, for every load.
+JOB_OPTIONS: Options = {
+    "python": Option("str", "The interpreter with torch, on the host. By default, the one that Ansible uses."),
+    "work_dir": Option(
+        "str", "Where job folders go on the host. Use a local disk, since homes are often shared.", default="/var/tmp"
+    ),
+    "reconnect_s": Option(
+        "float", "How long a host may stay unreachable during a load before it counts as lost.", default=300, minimum=0
+    ),
+}
+
 # Set by `gpufleet_health_<option>`. They also govern the readings taken around and during a load.
 LIMIT_OPTIONS: Options = {
     "temp_warning_c": Option(
@@ -81,7 +96,13 @@ LIMIT_OPTIONS: Options = {
     ),
 }
 
-# Set by `gpufleet_<check>_<option>`.
+_TIMEOUT = {
+    "timeout_s": Option(
+        "float", "A worker still running after this long has hung. By default, 10 minutes over its work.", minimum=1
+    )
+}
+
+# Set by `gpufleet_<check>_<option>`. Checks run in this order.
 CHECK_OPTIONS: Mapping[str, Options] = {
     "facts": {},
     "health": {
@@ -93,12 +114,85 @@ CHECK_OPTIONS: Mapping[str, Options] = {
             maximum=3600,
         ),
     },
+    "memory": {
+        "engine": Option(
+            "str", "`auto` takes nvbandwidth if it is there, else torch.", "auto", ("auto", "nvbandwidth", "torch")
+        ),
+        "buffer_mib": Option(
+            "int", "The size of each copy. Under 256 it is not judged, since it may fit in cache.", 512, minimum=1
+        ),
+        "iterations": Option("int", "Copies in each sample of the torch engine.", default=10, minimum=1),
+        "samples": Option("int", "How many samples the median is taken of.", default=5, minimum=1),
+        "expected_gb_s": Option(
+            "dict", "Your own references, such as `{hbm: 2900, h2d: 51, d2h: 52, p2p: 370}`.", keys=COPY_PATHS
+        ),
+        **_TIMEOUT,
+    },
+    "compute": {
+        "engine": Option("str", "Only torch measures this.", "auto", ("auto", "torch")),
+        "dtypes": Option("list", "The precisions to measure.", default=list(DTYPES), choices=DTYPES, minimum=1),
+        "matrix_size": Option("int", "The side of the square matrices.", default=8192, minimum=16, multiple_of=16),
+        "warmup": Option("int", "Products before the timed ones.", default=10, minimum=0),
+        "iterations": Option("int", "How many products the median is taken of.", default=50, minimum=1),
+        "expected_tflops": Option("dict", "Your own references, such as `{bf16: 700}`.", keys=DTYPES),
+        **_TIMEOUT,
+    },
+    "stress": {
+        "engine": Option(
+            "str",
+            "`auto` takes torch, which checks more, if it is there, else gpu-burn.",
+            "auto",
+            ("auto", "torch", "gpu_burn"),
+        ),
+        "duration_s": Option("int", "How long to keep the GPUs saturated.", default=60, minimum=1, maximum=86400),
+        "memory_pct": Option("int", "The share of free memory to test.", default=90, minimum=1, maximum=100),
+        "use_doubles": Option("bool", "Multiply in fp64.", default=False),
+        "use_tensor_cores": Option("bool", "Use tensor cores. The torch engine then multiplies in bf16.", default=True),
+        **_TIMEOUT,
+    },
+    "dcgm": {
+        "level": Option("int", "The run level of `dcgmi diag`.", default=2, choices=(1, 2, 3, 4)),
+        "required": Option("bool", "If false, the check is not applicable where DCGM is not installed.", default=True),
+        **_TIMEOUT,
+    },
 }
+PASSIVE_CHECKS = ("facts", "health")
+LOAD_CHECKS = tuple(check for check in CHECK_OPTIONS if check not in PASSIVE_CHECKS)
 
 
 def options_of(check: str) -> Options:
-    """All that a check's module takes."""
-    return {**HOST_OPTIONS, **({} if check == "facts" else LIMIT_OPTIONS), **CHECK_OPTIONS[check]}
+    """All that governs a check."""
+    limits = {} if check == "facts" else LIMIT_OPTIONS
+    return {**HOST_OPTIONS, **limits, **({} if check in PASSIVE_CHECKS else JOB_OPTIONS), **CHECK_OPTIONS[check]}
+
+
+def _benchmark_options() -> Options:
+    """One module serves two checks. Where they differ on an option, its kind decides."""
+    memory, compute = options_of("memory"), options_of("compute")
+    kind = Option("str", "Which benchmark to run.", default="compute", choices=("memory", "compute"))
+    merged = {"kind": kind, **compute, **memory}
+    kinds = (("memory", memory), ("compute", compute))
+    for name in ("engine", "iterations"):
+        both = (f"For `{kind}` ({each[name].default}): {each[name].help}" for kind, each in kinds)
+        merged[name] = replace(memory[name], help=" ".join(both), default=None)
+    return merged
+
+
+_WAIT = {"wait": Option("bool", "Wait for the result. If false, `gpu_job` collects it later.", default=True)}
+MODULE_OPTIONS: Mapping[str, Options] = {
+    "gpu_facts": options_of("facts"),
+    "gpu_health_info": options_of("health"),
+    "gpu_benchmark": {**_benchmark_options(), **_WAIT},
+    "gpu_stress": {**options_of("stress"), **_WAIT},
+    "dcgm_diag": {**options_of("dcgm"), **_WAIT},
+    "gpu_job": {
+        "job_id": Option("str", "The job that a load module returned. By default, the one running, else the latest."),
+        "check": Option("str", "Inside a run, the check whose job is meant.", choices=LOAD_CHECKS),
+        "state": Option("str", "Wait for the job's end, or end it now.", "collected", ("collected", "cancelled")),
+        "root": HOST_OPTIONS["root"],
+        **{name: JOB_OPTIONS[name] for name in ("work_dir", "reconnect_s")},
+    },
+}
 
 
 def argument_spec(options: Options) -> dict[str, dict[str, Any]]:

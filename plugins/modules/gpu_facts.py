@@ -10,7 +10,7 @@ description:
   - A reading that could not be taken is null, and C(unread) beside it gives the reason.
 author: The gpufleet authors
 extends_documentation_fragment:
-  - gpufleet.validation._options.facts
+  - gpufleet.validation._options.gpu_facts
 """
 
 EXAMPLES = r"""
@@ -83,12 +83,12 @@ ansible_facts:
 """
 
 from ..module_utils._module import serve
-from ..module_utils._options import options_of
+from ..module_utils._options import MODULE_OPTIONS
 from ..module_utils._probes.snapshot import measure_facts
 
 
 def main() -> None:
-    serve(options_of("facts"), measure_facts, supports_check_mode=True)
+    serve(MODULE_OPTIONS["gpu_facts"], measure_facts)
 
 
 if __name__ == "__main__":

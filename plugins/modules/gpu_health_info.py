@@ -11,7 +11,7 @@ description:
   - It also sets the facts of M(gpufleet.validation.gpu_facts).
 author: The gpufleet authors
 extends_documentation_fragment:
-  - gpufleet.validation._options.health
+  - gpufleet.validation._options.gpu_health_info
 """
 
 EXAMPLES = r"""
@@ -59,12 +59,12 @@ ansible_facts:
 """
 
 from ..module_utils._module import serve
-from ..module_utils._options import options_of
+from ..module_utils._options import MODULE_OPTIONS
 from ..module_utils._probes.snapshot import measure_health
 
 
 def main() -> None:
-    serve(options_of("health"), measure_health, supports_check_mode=True)
+    serve(MODULE_OPTIONS["gpu_health_info"], measure_health)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,10 @@ status: the check's status, where the findings do not imply it.
 action: what the first finding must ask for.
 vars:   the operator's variables, without their prefix.
 later:  how the server changes between two readings, 60 s apart unless `health_window_s` says otherwise.
+check:  a load check to run as a real job, in place of health. Its server has two GPUs and the stand-in tools.
+during: how the server changes once the load has started, or "reboot".
+fault:  [what, worker], for a rehearsal in which one real torch worker is sabotaged.
+reason: words that the status's reason must have.
 """
 
 from dataclasses import dataclass, field
@@ -13,8 +17,10 @@ from pathlib import Path
 
 import yaml
 
-from tests.harness import alarms, describe, health_of
+from tests.harness import alarms, describe, health_of, run_load, sabotaged
 from tests.simulator.server import Server
+
+TOOLS = {"memory": ["nvbandwidth"], "compute": ["cuda_python"], "stress": ["gpu_burn"], "dcgm": ["dcgmi"]}
 
 
 @dataclass
@@ -27,9 +33,20 @@ class Case:
     action: str | None = None
     vars: dict = field(default_factory=dict)
     later: dict | None = None
+    check: str = "health"
+    during: dict | str | None = None
+    fault: list | None = None
+    reason: str = ""
 
     def run(self, folder):
-        return health_of(Server(folder / "host", **self.server), self.later, **self.vars)
+        if self.check == "health":
+            return health_of(Server(folder / "host", **self.server), self.later, **self.vars)
+        tools = [] if self.fault or self.vars.get("device") == "cpu" else TOOLS[self.check]
+        server = Server(folder / "host", **{"gpus": 2, "tools": tools} | self.server)
+        planted = sabotaged(server, *self.fault) if self.fault else {}
+        judgement, _ = run_load(server, self.check, self.during, **{"stress_duration_s": 1} | planted | self.vars)
+        assert server.has_no_job_left()
+        return judgement
 
     @property
     def expected_status(self):
@@ -47,6 +64,8 @@ class Case:
             yield f"said twice: {found}"
         if judgement.status.value != self.expected_status:
             yield f"status {judgement.status.value} ({judgement.reason}), expected {self.expected_status}"
+        if self.reason not in (judgement.reason or ""):
+            yield f"reason {judgement.reason!r}, expected {self.reason!r}"
         if self.action and judgement.findings and judgement.findings[0].action.value != self.action:
             yield f"action {judgement.findings[0].action.value}, expected {self.action}"
 

@@ -1,5 +1,6 @@
 ---
-# What healthy, idle GPUs tell NVML, in the keys of nvml.c. `load.` keys apply while a stand-in tool runs.
+# What healthy, idle GPUs tell NVML, in the keys of nvml.c. `load.` keys apply while a stand-in tool runs,
+# and `sim.` keys are what the tools of tools.py find.
 # Fields: 82 memory temperature, 94 PCIe replays, 161 to 163 NVLink replay, recovery and CRC errors, 164 link speed,
 # 179 and 180 PCIe errors, 194 slowdown margin, 215, 220 and 221 NVLink 5 errors, 230 recovery action.
 a100:
@@ -63,6 +64,15 @@ a100:
     load.clock_events: 0x4
     load.sm_mhz: 1380
     load.power_mw: 398000
+    sim.hbm: 1700
+    sim.h2d: 26.1
+    sim.d2h: 26.2
+    sim.p2p: 272
+    sim.fp64: 19
+    sim.fp32: 19
+    sim.tf32: 125
+    sim.fp16: 255
+    sim.bf16: 259
 h100:
   server: {gpus: 8, rails: 8, nvswitches: 4}
   gpu: &h100
@@ -92,6 +102,16 @@ h100:
     field.164: 26562
     field.194: -2
     load.power_mw: 697000
+    sim.hbm: 2960
+    sim.h2d: 55.2
+    sim.d2h: 54.8
+    sim.p2p: 371
+    sim.fp64: 60
+    sim.fp32: 51
+    sim.tf32: 390
+    sim.fp16: 730
+    sim.bf16: 765
+    sim.fp8: 1310
 h200:
   server: {gpus: 8, rails: 8, nvswitches: 4}
   gpu: {<<: *h100, name: NVIDIA H200, device_id: 0x2335, memory_mib: 143771, memory_mhz: 3201}

@@ -1,7 +1,11 @@
 """One simulated server, from a short description: a model, and what differs from a healthy one."""
 
+import contextlib
+import os
 import shutil
+import signal
 import sys
+import time
 import uuid
 from pathlib import Path
 
@@ -28,6 +32,8 @@ class Server:
         self.library = library_folder(tuple(description.pop("lacks", ())))
         if description.pop("no_library", False):
             self.library = self.folder
+        self.tools = description.pop("tools", ())
+        self._install(self.tools)
         self.nvml = {"driver": "580.105.08", "cuda": 13000}
         self.gpus, self.pci, self.ports, self.logged, self.pids = [], {}, {}, 0, 1
         self._build(MODELS[model]["gpu"], **shape)
@@ -40,6 +46,8 @@ class Server:
         """What the inventory says of this host, apart from its connection."""
         return {
             "gpufleet_root": str(self.root),
+            "gpufleet_python": str(self.folder / "tools/bin/cuda_python") if "cuda_python" in self.tools else "",
+            "gpufleet_work_dir": str(self.folder / "work"),
             "gpufleet_tools_dir": str(self.folder / "tools"),
             "gpufleet_environment": {"LD_LIBRARY_PATH": str(self.library), "SIMULATED_NVML": str(self.folder / "nvml")},
         }
@@ -47,6 +55,13 @@ class Server:
     @property
     def local_host(self):
         return {"ansible_connection": "local", "ansible_python_interpreter": sys.executable, **self.variables}
+
+    def _install(self, tools):
+        folder = self.folder / "tools/bin"
+        for tool in tools:
+            script = f'#!/bin/sh\nexec "{sys.executable}" -S "{Path(__file__).with_name("tools.py")}" {tool} "$@"'
+            write_files(folder, {tool: script, "compare.fatbin": ""})
+            (folder / tool).chmod(0o755)
 
     def _build(self, gpu, gpus, rails, rail_gbit_s, storage_ports, nvswitches, switch_manager, vm):
         speed = GT_S[gpu["pcie_max_gen"]]
@@ -148,6 +163,34 @@ class Server:
         for role in (*unlisted, *removed):
             self._unplug(self.pci[role], from_bus=role in removed)
         write_files(self.root, files or {})
+
+    def job_processes(self):
+        """The supervisor and the workers, which all have this server's NVML in their environment."""
+        mark, pids = f"SIMULATED_NVML={self.folder}/nvml\0".encode(), []
+        for environ in Path("/proc").glob("[0-9]*/environ"):
+            with contextlib.suppress(OSError):
+                pids += [int(environ.parent.name)] if mark in environ.read_bytes() else []
+        return pids
+
+    def has_no_job_left(self):
+        """A supervisor takes a moment to exit after it has left its result."""
+        deadline = time.monotonic() + 5
+        while self.job_processes() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return not self.job_processes()
+
+    def wait_for_load(self, seconds=120):
+        """Until a worker has started."""
+        deadline = time.monotonic() + seconds
+        while not any(log.name != "supervisor.log" for log in self.folder.glob("work/*/*/*.log")):
+            assert time.monotonic() < deadline, "no load started"
+            time.sleep(0.05)
+
+    def reboot(self):
+        write_files(self.root, {"proc/sys/kernel/random/boot_id": uuid.uuid4()})
+        for pid in self.job_processes():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
 
     def write(self):
         """After functions and ports were added by hand."""

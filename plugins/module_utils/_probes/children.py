@@ -83,6 +83,10 @@ class Children:
         for child in self._all:
             child.reap(deadline)
 
+    @property
+    def pids(self) -> list[int]:
+        return [child.pid for child in self._all]
+
     def start(self, work: Callable[[], Iterable[Any]]) -> Child:
         self._all.append(Child(work, self._environment))
         return self._all[-1]

@@ -32,6 +32,7 @@ _WORDS = (
 _AT = rf"(?P<pci>{ADDRESS})"
 _MARKED = r"(?P<grade>Fatal|Non-?fatal)\b"
 _AER_GRADE = r"(?P<grade>\w+(?: \([\w-]+\))?)"
+_RECEIVED = r"error (?:message )?received(?::| from)"
 _MLX5 = rf"mlx5_core {_AT}"
 _PATTERNS = tuple(
     (kind, re.compile(pattern))
@@ -43,7 +44,7 @@ _PATTERNS = tuple(
         (EventKind.NEEDS_OPEN_MODULE, r"NVRM: .*requires use of the NVIDIA open kernel modules"),
         (EventKind.BAR_INVALID, r"I/O region assigned to your NVIDIA device is invalid|NVRM: BAR\d is \d+M @"),
         (EventKind.API_MISMATCH, r"NVRM: API mismatch"),
-        (EventKind.AER, rf"AER: (?:Multiple )?{_AER_GRADE} error (?:message )?received(?::| from) {_AT}"),
+        (EventKind.AER, rf"AER: (?:Multiple )?{_AER_GRADE} {_RECEIVED} {_AT}"),
         (EventKind.AER, rf"{_AT}: (?:AER: )?PCIe Bus Error: severity={_AER_GRADE}"),
         (EventKind.BANDWIDTH_LIMITED, rf"{_AT}: [\d.]+ Gb/s available PCIe bandwidth, limited by"),
         (EventKind.NIC_HOT, rf"{_MLX5}.*(?:High [Tt]emperature|Power budget exceeded)"),

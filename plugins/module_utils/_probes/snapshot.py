@@ -13,7 +13,7 @@ from .._measurements.gpu import Driver, Failure, Gpu, Silence
 from .._measurements.snapshot import Health, Snapshot, System
 from .children import Children
 from .kernel_log import read_kernel_log
-from .nvml import ask_driver, ask_gpu, driver_from, gpu_from
+from .nvml import ask_driver, ask_gpu, driver_from, gpu_from, load_pynvml
 from .pci import read_pci
 from .processes import stuck_nvidia_processes
 from .rdma import read_ports
@@ -22,7 +22,8 @@ from .system import read_system
 _NO_PYNVML = "neither the controller nor the host has pynvml: run `pip install nvidia-ml-py` on the controller"
 
 
-def measure_health(nvml: Any, options: Mapping[str, Any]) -> Health:
+def measure_health(options: Mapping[str, Any]) -> Health:
+    nvml = load_pynvml(options["_pynvml"])
     first = take_snapshot(nvml, options)
     if not options["window_s"] or first.driver.failure:
         return Health(first)
@@ -30,8 +31,8 @@ def measure_health(nvml: Any, options: Mapping[str, Any]) -> Health:
     return Health(take_snapshot(nvml, options), earlier=replace(first, kernel_log=None))
 
 
-def measure_facts(nvml: Any, options: Mapping[str, Any]) -> Health:
-    return Health(take_snapshot(nvml, options, with_log=False))
+def measure_facts(options: Mapping[str, Any]) -> Health:
+    return Health(take_snapshot(load_pynvml(options["_pynvml"]), options, with_log=False))
 
 
 def take_snapshot(

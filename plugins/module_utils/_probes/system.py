@@ -14,7 +14,7 @@ from .programs import find_program
 
 _MODULES = re.compile(r"^(nvidia\w*|nouveau|nv_peer_mem|efa_nv_peermem|ib_umad) ", re.MULTILINE)
 _HYPERVISORS = re.compile(r"QEMU|KVM|VMware|Xen|HVM domU|Virtual Machine|OpenStack")
-_SECRET = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|_KEY")
+SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|_KEY")
 _MIB = 1 << 20
 
 
@@ -84,4 +84,4 @@ def _nccl_variables(files: Folder) -> dict[str, str]:
     """NCCL reads /etc/nccl.conf, and the environment overrides it."""
     configured = re.findall(r"^(NCCL_\w+)=(.*)", files.read(None, "etc/nccl.conf", str) or "", re.MULTILINE)
     variables = {**dict(configured), **{name: text for name, text in os.environ.items() if name.startswith("NCCL_")}}
-    return {name: "(hidden)" if _SECRET.search(name) else variables[name] for name in sorted(variables)}
+    return {name: "(hidden)" if SECRET_NAME.search(name) else variables[name] for name in sorted(variables)}

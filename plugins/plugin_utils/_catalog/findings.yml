@@ -43,7 +43,8 @@ groups:
       seen_as: Xid 79, the driver's message without an Xid, NVML's "GPU is lost", or a device that reads as all ones.
       not_flagged: A line from an earlier boot.
       explains: [gpu-missing, gpu-init-failed, recovery-action-pending, gsp-failure, gpu-firmware-halt, pcie-aer,
-                 pcie-width-degraded, nvlink-down, nvlink-xid, driver-hung, driver-crashed, xid-reported]
+                 pcie-width-degraded, nvlink-down, nvlink-xid, driver-hung, driver-crashed, xid-reported,
+                 stress-crash]
     gpu-init-failed:
       severity: fail
       action: reboot
@@ -161,7 +162,8 @@ groups:
       summary: the GPU's system processor failed
       next_steps: [*reset, "If it happens again, update the driver."]
       seen_as: Xid 119 or 120.
-      explains: [recovery-action-pending, gpu-firmware-halt, driver-hung, xid-reported]
+      explains: [recovery-action-pending, gpu-firmware-halt, driver-hung, xid-reported,
+                 stress-crash]
     gpu-firmware-halt:
       severity: fail
       action: reset
@@ -169,7 +171,8 @@ groups:
       summary: the GPU's firmware halted
       next_steps: [*reset, *rma-on-repeat]
       seen_as: Xid 46, 62, 109, 110 or 158.
-      explains: [recovery-action-pending, driver-hung, xid-reported]
+      explains: [recovery-action-pending, driver-hung, xid-reported,
+                 stress-crash]
     inforom-corrupt:
       severity: warn
       action: investigate
@@ -220,7 +223,8 @@ groups:
       next_steps: [*reset, *rma-on-repeat]
       seen_as: An uncorrected error since the driver loaded, or Xid 48, 171 or 172.
       not_flagged: The lifetime count.
-      explains: [row-remap-pending, ecc-contained, repair-pending, recovery-action-pending, xid-reported]
+      explains: [row-remap-pending, ecc-contained, repair-pending, recovery-action-pending, xid-reported,
+                 stress-crash]
     ecc-uncontained:
       severity: fail
       action: reset
@@ -228,7 +232,8 @@ groups:
       summary: a memory error was not contained, so every job on the GPU may have wrong data
       next_steps: [*reset, Discard what those jobs wrote since the error.]
       seen_as: Xid 95 or 140.
-      explains: [ecc-uncorrectable, row-remap-pending, ecc-contained, recovery-action-pending, xid-reported]
+      explains: [ecc-uncorrectable, row-remap-pending, ecc-contained, recovery-action-pending, xid-reported,
+                 stress-crash]
     ecc-contained:
       severity: warn
       action: investigate
@@ -254,7 +259,7 @@ groups:
       seen_as: NVML's failure flag, or Xid 64.
       not_flagged: Any number of successful remaps under 512.
       explains: &memory-symptoms [ecc-uncorrectable, ecc-uncontained, ecc-contained, row-remap-pending,
-                                  row-remap-exhausted, recovery-action-pending, xid-reported]
+                                  row-remap-exhausted, recovery-action-pending, xid-reported, stress-crash]
     row-remap-exhausted:
       severity: fail
       action: rma
@@ -299,6 +304,24 @@ groups:
         - Run `nvidia-smi --ecc-config=1` and reset the GPU. If ECC is off on purpose, set `gpufleet_expected_ecc=false`.
       seen_as: ECC is off, or is set to go off.
       not_flagged: A site that sets `gpufleet_expected_ecc` to false.
+    memory-miscompare:
+      severity: fail
+      action: rma
+      stops_load: true
+      summary: "{words} of the GPU's memory read back wrong"
+      next_steps: [*rma]
+      seen_as: A pattern or a copy in device memory reads back with any bit changed.
+      not_flagged: Memory that could not be allocated, which is an error.
+    hbm-slow:
+      severity: fail
+      action: investigate
+      summary: &slow "{what} is {found:g} {unit}, {share:.0%} of the expected {expected:g}"
+      next_steps: ["Check the memory's temperature and clock. If they are normal, have the GPU replaced."]
+      seen_as: A copy within the GPU is under its yardstick.
+      not_flagged: Buffers small enough to fit in cache.
+      cases: &warns
+        warn:
+          severity: warn
 
   Heat, power and compute:
     hw-thermal-slowdown:
@@ -385,6 +408,70 @@ groups:
           action: investigate
           summary: "the GPU is busy, yet its clock is at {found:g} MHz"
           next_steps: [Set `gpufleet_health_window_s` to see whether it lasts.]
+    thermal-outlier:
+      severity: warn
+      action: reseat
+      summary: "under equal load the GPU runs at {found:.0f} C, and the next hottest at {next:.0f} C"
+      next_steps: [Check its airflow or cold plate and have its heatsink reseated.]
+      seen_as: In the last third of a stress on four or more GPUs, one is 12 C hotter than every other.
+      not_flagged: A rear row that is hotter than the front row.
+    gemm-slow:
+      severity: fail
+      action: investigate
+      summary: *slow
+      next_steps: ["Run the compute check again. If the GPU stays slow while cool and at full power, have it replaced."]
+      seen_as: A matrix product is under its yardstick.
+      not_flagged: A size or a model with no reference, and a GPU under a lowered power limit.
+      cases: *warns
+    silent-corruption:
+      severity: fail
+      action: rma
+      stops_load: true
+      summary: the GPU gave wrong results without reporting any error
+      next_steps: [*rma, Distrust what it has computed.]
+      seen_as: A repeated product or a copy differs in any bit, a product is far from its fp64 value, gpu-burn says
+        FAULTY, or the GPU's checksum is outvoted by its like.
+      not_flagged: Rounding, and differences between models.
+      cases:
+        disagreement:
+          action: investigate
+          summary: the GPUs disagree on the same product, and no majority says which is right
+          next_steps: ["Run the compute check, which holds each GPU's product against fp64."]
+    stress-crash:
+      severity: fail
+      action: investigate
+      stops_load: true
+      summary: "its worker {ended}"
+      next_steps: ["Read the worker's log in the run folder, then reset the GPU and run the check again.", *rma-on-repeat]
+      seen_as: A worker of any load dies or hangs, or the driver logs a new Xid on a GPU under our load.
+      not_flagged: A missing library, a torch for another GPU, or too little memory, which are errors.
+      explains: [xid-reported, ecc-contained]
+      cases:
+        xid:
+          summary: "the driver logged Xid {code} on it under load"
+    dcgm-failed:
+      severity: fail
+      action: investigate
+      summary: "DCGM's {tests} failed"
+      next_steps: ["Follow the advice in DCGM's message, and send its log from the run folder to the vendor."]
+      seen_as: A DCGM test fails, or passes while carrying an error. A skipped test, or a matter of settings, warns.
+      not_flagged: DCGM's own figures, which are not judged.
+      cases:
+        reset:
+          action: reset
+          next_steps: [*reset]
+        setting:
+          severity: warn
+          action: configure
+          summary: "DCGM's {tests} objected to a setting"
+          next_steps: [Follow the advice in DCGM's message.]
+        monitor:
+          severity: warn
+          summary: "DCGM's {tests} gave a warning"
+        skipped:
+          severity: warn
+          summary: "DCGM skipped its {tests}"
+          next_steps: [A skipped test proves nothing. DCGM's log in the run folder may say what it lacks.]
     gpu-hang:
       severity: warn
       action: investigate
@@ -418,6 +505,11 @@ groups:
         always_on:
           severity: warn
           summary: "PCIe link runs at {found:g} GT/s, though both ends can do {expected:g}"
+        virtual:
+          severity: info
+          action: none
+          summary: "PCIe link reads Gen{found} of Gen{expected} under load, which in a virtual machine may be by design"
+          next_steps: []
     pcie-upstream-degraded:
       severity: fail
       action: reseat
@@ -451,6 +543,14 @@ groups:
           action: none
           summary: the PCIe link has corrected a few errors
           next_steps: []
+    host-copy-slow:
+      severity: fail
+      action: investigate
+      summary: *slow
+      next_steps: ["Check the GPU's PCIe link, and that its CPU has all its memory channels filled."]
+      seen_as: A pinned copy to or from the host is under its yardstick.
+      not_flagged: A slot that is narrower or older than the model's by design.
+      cases: *warns
     acs-enabled:
       severity: warn
       action: configure
@@ -481,7 +581,17 @@ groups:
       action: reset
       summary: "NVLink runs at {found:g} GB/s, expected {expected:g}"
       next_steps: *nvlink-steps
-      seen_as: A link's speed is under the model's.
+      seen_as: A link's speed is under the model's, or copies between GPUs are under their yardstick.
+        A GPU that is slow with all of its peers is named alone.
+      not_flagged: GPUs with no NVLink between them.
+      cases:
+        copy:
+          summary: *slow
+        copy_warn:
+          severity: warn
+          summary: *slow
+        no_access:
+          summary: CUDA gives no peer access, though NVLink joins the GPUs
     nvlink-errors:
       severity: fail
       action: reset
@@ -509,7 +619,8 @@ groups:
       summary: the driver logged an NVLink error
       next_steps: *nvlink-steps
       seen_as: Xid 74, 136 or 155, or 144 to 150 marked Fatal. Those not marked Fatal warn.
-      explains: [nvlink-down, nvlink-errors, recovery-action-pending, xid-reported]
+      explains: [nvlink-down, nvlink-errors, recovery-action-pending, xid-reported,
+                 stress-crash]
     nvswitch-sxid:
       severity: fail
       action: reboot
@@ -538,7 +649,7 @@ groups:
         - Run `systemctl restart nvidia-fabricmanager` and read its log. Its version must match the driver's.
       seen_as: A GPU's fabric state is not complete, or the host has NVSwitches and no Fabric Manager.
       not_flagged: Hosts with no NVSwitch, and GB200 trays, whose Fabric Manager runs elsewhere.
-      explains: [nvlink-down]
+      explains: [nvlink-down, stress-crash]
       cases:
         stopped:
           summary: the host has NVSwitches, but Fabric Manager is not running
@@ -553,7 +664,7 @@ groups:
       next_steps: ["Install the nvlsm package, run `modprobe ib_umad`, and restart nvidia-fabricmanager."]
       seen_as: A B200 or B300 board has no fabric, and the NVLink subnet manager or `ib_umad` is missing.
       not_flagged: Other models.
-      explains: [fabric-manager-down, nvlink-down]
+      explains: [fabric-manager-down, nvlink-down, stress-crash]
     fabric-degraded:
       severity: fail
       action: investigate
@@ -699,6 +810,15 @@ groups:
           action: none
           summary: the CPU or its memory has corrected a few errors
           next_steps: []
+    host-lost-under-load:
+      severity: fail
+      action: investigate
+      stops_load: true
+      summary: "the host {how} while it was under load"
+      next_steps:
+        - Read the BMC's event log, and the last boot's with `journalctl -k -b -1`. Suspect the power supplies first.
+      seen_as: The host reboots during a load, or stays unreachable for `gpufleet_reconnect_s`.
+      not_flagged: A connection that drops and comes back.
     error-history:
       severity: info
       action: none

@@ -44,8 +44,9 @@ def _model(key: str, entry: Mapping[str, Any], sources: Mapping[str, str]) -> Mo
 
 
 _FILE = load("models")
+SOURCES: Mapping[str, str] = _FILE["sources"]
 UNKNOWN = Model()
-MODELS = {key: _model(key, entry, _FILE["sources"]) for key, entry in _FILE["models"].items()}
+MODELS = {key: _model(key, entry, SOURCES) for key, entry in _FILE["models"].items()}
 _BY_DEVICE_ID = {device_id: model for model in MODELS.values() for device_id in model.device_ids}
 
 

@@ -10,6 +10,8 @@ sources:
   dcgm: NVIDIA/DCGM 4.6.0, nvvs/diag-skus.yaml.in
   mle: stas00/ml-engineering at 744d01e, compute/accelerator and network
   azure: Azure/AI-benchmarking-guide, Azure_Results
+  azure-health: Azure/azurehpc-health-checks, the pass mark in conf/
+  one-card: a short run of a plain torch loop on one card, with random data
   oci: oracle-quickstart/oci-hpc, playbooks/roles/healthchecks
   sichek: scitix/sichek, components/nvidia/config
   lockwood: glennklockwood.com/garden/processors

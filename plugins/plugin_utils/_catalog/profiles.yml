@@ -3,6 +3,7 @@
 sweep:
   checks: [facts, health]
 standard:
-  checks: [facts, health]
+  checks: [facts, health, memory, compute, stress]
 acceptance:
-  checks: [facts, health]
+  checks: [facts, health, memory, compute, stress, dcgm]
+  defaults: {stress_duration_s: 600, dcgm_level: 3, dcgm_required: false}

@@ -1,12 +1,13 @@
 """What one run will do, decided before any host is touched."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...module_utils._options import PASSIVE_CHECKS
 from .._catalog.profiles import PROFILES
 from .values import PlanError, did_you_mean
-from .variables import CHECKS, PASSIVE_CHECKS, PREFIX, RUN_OPTIONS, parse_variables, run_setting, settings_for
+from .variables import CHECKS, PREFIX, RUN_OPTIONS, parse_variables, run_setting, settings_for
 
 MOST_HOSTS_LOADED_UNASKED = 16
 _ANSIBLE_TAGS = {"all", "always", "never", "tagged", "untagged"}
@@ -25,7 +26,7 @@ class Invocation:
 
 @dataclass(frozen=True)
 class Plan:
-    checks: tuple[str, ...]
+    checks: tuple[str, ...]  # those that any host runs
     run: Mapping[str, Any]  # every one of RUN_OPTIONS
     hosts: Mapping[str, Mapping[str, Any]]  # each host's own variables
 
@@ -34,14 +35,21 @@ def make_plan(found: Mapping[str, Mapping[str, Any]], invocation: Invocation) ->
     run, hosts = read_variables(found)
     if invocation.is_sweep:
         run["profile"] = "sweep"
-    checks = _checks(run, invocation)
-    is_load = not invocation.is_check_mode and not set(checks) <= set(PASSIVE_CHECKS)
-    if is_load and len(hosts) > MOST_HOSTS_LOADED_UNASKED and not (invocation.is_limited or run["confirm_load"]):
+    allowed = _allowed(invocation)
+    checks = {host: checks_of(variables, run["profile"], allowed) for host, variables in hosts.items()}
+    for host in (host for host in hosts if not checks[host]):
+        given = ", ".join(checks_of(hosts[host], run["profile"], CHECKS)) or "none"
         raise PlanError(
-            f"This would put load on all {len(hosts)} hosts of the inventory. "
+            f"No check is left to run on {host}. It is given {given}, which --tags and --skip-tags can only narrow"
+            f"{', and a sweep runs no load' if invocation.is_sweep else ''}."
+        )
+    loaded = 0 if invocation.is_check_mode else sum(not set(own) <= set(PASSIVE_CHECKS) for own in checks.values())
+    if loaded > MOST_HOSTS_LOADED_UNASKED and not (invocation.is_limited or run["confirm_load"]):
+        raise PlanError(
+            f"This would put load on {loaded} hosts, chosen by no limit. "
             "Choose hosts with --limit, or add -e gpufleet_confirm_load=true."
         )
-    return Plan(checks, run, hosts)
+    return Plan(tuple(check for check in CHECKS if any(check in own for own in checks.values())), run, hosts)
 
 
 def read_variables(found: Mapping[str, Mapping[str, Any]]) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
@@ -50,7 +58,8 @@ def read_variables(found: Mapping[str, Mapping[str, Any]]) -> tuple[dict[str, An
     for host, variables in found.items():
         try:
             parsed[host] = parse_variables(variables)
-            settings_for("health", parsed[host])
+            for check in CHECKS:
+                settings_for(check, parsed[host])
         except PlanError as error:
             raise PlanError(f"{error} (Seen on host {host}.)") from None
     run = {name: _agreed(name, parsed) for name in RUN_OPTIONS}
@@ -68,25 +77,22 @@ def _agreed(name: str, hosts: Mapping[str, Mapping[str, Any]]) -> Any:
     return value
 
 
-def _checks(run: Mapping[str, Any], invocation: Invocation) -> tuple[str, ...]:
-    asked = PROFILES[run["profile"]].checks if run["checks"] is None else run["checks"]
+def checks_of(variables: Mapping[str, Any], profile: str, allowed: Collection[str]) -> tuple[str, ...]:
+    """One host's checks, in the order that they run."""
+    chosen = {check for check in variables.get("checks", PROFILES[profile].checks) if check in allowed}
+    if not chosen <= set(PASSIVE_CHECKS):
+        chosen.add("health")
+    return tuple(check for check in CHECKS if check in chosen)
+
+
+def _allowed(invocation: Invocation) -> list[str]:
     tags = set(invocation.tags) - _ANSIBLE_TAGS
     for tag in sorted({*tags, *invocation.skip_tags} - {*CHECKS, *_ANSIBLE_TAGS}):
         # Another tag may belong to the operator's own tasks, but one this close to a check's name is a slip.
         if hint := did_you_mean(tag, CHECKS, cutoff=0.8):
             raise PlanError(f"There is no check named {tag}.{hint}")
-    chosen = {
+    return [
         check
-        for check in asked
-        if ("all" in invocation.tags or not tags or check in tags)
-        and check not in invocation.skip_tags
-        and (check in PASSIVE_CHECKS or not invocation.is_sweep)
-    }
-    if not chosen:
-        raise PlanError(
-            f"No check is left to run. The run asks for {', '.join(asked) or 'none'}, which --tags and --skip-tags "
-            f"can only narrow{', and a sweep runs no load' if invocation.is_sweep else ''}."
-        )
-    if not chosen <= set(PASSIVE_CHECKS):
-        chosen.add("health")
-    return tuple(check for check in CHECKS if check in chosen)
+        for check in (PASSIVE_CHECKS if invocation.is_sweep else CHECKS)
+        if ("all" in invocation.tags or not tags or check in tags) and check not in invocation.skip_tags
+    ]

@@ -29,10 +29,10 @@ def parse(name: str, option: Option, value: Any) -> Any:
         # A mapping may be an environment, secrets and all.
         found = "" if option.type == "dict" else f", not {value!r}"
         raise PlanError(f"{name} must be {_NOUNS.get(option.type, 'a list')}{found}.") from None
-    if option.minimum is not None and parsed < option.minimum:
-        raise PlanError(f"{name} must be at least {option.minimum:g}, not {parsed:g}.")
-    if option.maximum is not None and parsed > option.maximum:
-        raise PlanError(f"{name} must be at most {option.maximum:g}, not {parsed:g}.")
+    _check_bounds(name, option, parsed)
+    if option.keys:
+        figure = Option("float", "", minimum=0.001)
+        return {choose(f"A key of {name}", key, option.keys): parse(name, figure, each) for key, each in parsed.items()}
     if not option.choices:
         return parsed
     if isinstance(parsed, dict):
@@ -40,6 +40,18 @@ def parse(name: str, option: Option, value: Any) -> Any:
     if isinstance(parsed, list):
         return list(dict.fromkeys(choose(name, item, option.choices) for item in parsed))
     return choose(name, parsed, option.choices)
+
+
+def _check_bounds(name: str, option: Option, parsed: Any) -> None:
+    if isinstance(parsed, list):
+        if len(parsed) < (option.minimum or 0):
+            raise PlanError(f"{name} must not be an empty list.")
+    elif option.minimum is not None and parsed < option.minimum:
+        raise PlanError(f"{name} must be at least {option.minimum:g}, not {parsed:g}.")
+    elif option.maximum is not None and parsed > option.maximum:
+        raise PlanError(f"{name} must be at most {option.maximum:g}, not {parsed:g}.")
+    elif option.multiple_of > 1 and parsed % option.multiple_of:
+        raise PlanError(f"{name} must be a multiple of {option.multiple_of}, not {parsed}.")
 
 
 def choose(name: str, value: Any, choices: Iterable[Any]) -> Any:

@@ -5,19 +5,25 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...module_utils._options import CHECK_OPTIONS, HOST_OPTIONS, LIMIT_OPTIONS, Option, Options, options_of
+from ...module_utils._options import (
+    CHECK_OPTIONS,
+    HOST_OPTIONS,
+    JOB_OPTIONS,
+    LIMIT_OPTIONS,
+    Option,
+    Options,
+    options_of,
+)
 from .._catalog.models import MODELS
 from .._catalog.profiles import PROFILES
 from .values import PlanError, did_you_mean, is_empty, parse
 
 PREFIX = "gpufleet_"
 CHECKS = tuple(CHECK_OPTIONS)
-PASSIVE_CHECKS = ("facts", "health")
 
 # These describe the whole run, so all hosts must agree on them.
 RUN_OPTIONS: Options = {
     "profile": Option("str", "Which checks to run, and how hard.", default="standard", choices=tuple(PROFILES)),
-    "checks": Option("list", "Run these checks instead of the profile's. Any load adds `health`.", choices=CHECKS),
     "confirm_load": Option("bool", "Needed to put load on more than 16 hosts without `--limit`.", default=False),
     "output_dir": Option("str", "Where run folders go, relative to the current directory.", default="reports"),
     "run_id": Option("str", "The name of the run's folder. By default, the time in UTC."),
@@ -32,7 +38,9 @@ RUN_OPTIONS: Options = {
         "bool", "Continue `gpufleet_run_id`, or else the latest run, and repeat no check that finished.", default=False
     ),
 }
-PLACE_OPTIONS: Options = {
+# These are each host's own, and no module takes them.
+PLAN_OPTIONS: Options = {
+    "checks": Option("list", "Run these checks instead of the profile's. Any load adds `health`.", choices=CHECKS),
     "rack": Option("str", "The rack that the host stands in, for the report."),
     "address": Option("str", "The address at which other hosts reach this one. It is recorded with the run."),
 }
@@ -40,7 +48,8 @@ VARIABLES: Options = {
     **RUN_OPTIONS,
     **HOST_OPTIONS,
     "gpu_type": replace(HOST_OPTIONS["gpu_type"], choices=tuple(MODELS)),
-    **PLACE_OPTIONS,
+    **JOB_OPTIONS,
+    **PLAN_OPTIONS,
     **{f"health_{name}": option for name, option in LIMIT_OPTIONS.items()},
     **{f"{check}_{name}": option for check, options in CHECK_OPTIONS.items() for name, option in options.items()},
 }
@@ -51,7 +60,7 @@ _SHAPES = {
     "health_xid_classes": (r"[1-9][0-9]*", "Xid numbers as its keys"),
     "environment": (r"[A-Za-z_]\w*", "variable names as its keys"),
     "run_id": (r"(?!latest$)\w[\w.+-]{0,127}", "letters, digits, '.', '_' and '-', and not be 'latest'"),
-    **dict.fromkeys(("root", "tools_dir"), (r"/.*", "an absolute path")),
+    **dict.fromkeys(("root", "tools_dir", "work_dir"), (r"/.*", "an absolute path")),
 }
 
 
@@ -86,6 +95,8 @@ def settings_for(check: str, variables: Mapping[str, Any]) -> dict[str, Any]:
     warning_c, critical_c = settings.get("temp_warning_c"), settings.get("temp_critical_c")
     if warning_c and critical_c and warning_c > critical_c:
         raise PlanError(f"temp_warning_c ({warning_c:g}) must not be above temp_critical_c ({critical_c:g}).")
+    if check == "stress" and settings["timeout_s"] and settings["timeout_s"] <= settings["duration_s"]:
+        raise PlanError(f"The stress check's timeout_s must be longer than its duration_s ({settings['duration_s']}).")
     return {**settings, "profile": profile}
 
 
@@ -99,7 +110,7 @@ def storable(variables: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _variable_for(check: str, option: str) -> str:
-    if option in HOST_OPTIONS:
+    if option in HOST_OPTIONS or option in JOB_OPTIONS:
         return option
     return f"{'health' if option in LIMIT_OPTIONS else check}_{option}"
 

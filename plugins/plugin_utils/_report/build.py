@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from .._plan.plan import checks_of
 from .._rules.checks import host_in, judge
 from .._rules.folding import worst_first
 from .._rules.host import Host
 from .._rules.results import Judgement, Status
 from .._store.folder import RunFolder
-from .._store.records import Record, Run
+from .._store.records import UNFINISHED, Record, Run
 from .model import CheckReport, GpuSummary, Hardware, HostReport, RailSummary, Report, RunInfo, Verdict
 
-_UNFINISHED = "the run ended before this check did. Continue it with -e gpufleet_resume=true"
 # What a measurement that was edited or cut short raises while it is decoded or judged.
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError)
 
@@ -27,8 +27,8 @@ def build_report(folder: RunFolder) -> Report:
 def _host_report(folder: RunFolder, run: Run, name: str) -> HostReport:
     variables = {**run.hosts[name], "profile": run.profile}
     records = {
-        check: folder.read_record(name, check) or Record(check, status="error", reason=_UNFINISHED)
-        for check in run.checks
+        check: folder.read_record(name, check) or Record(check, status="error", reason=UNFINISHED)
+        for check in checks_of(variables, run.profile, run.checks)
     }
     facts_came_with_health = {"facts", "health"} <= records.keys()
     if facts_came_with_health:
@@ -41,7 +41,10 @@ def _host_report(folder: RunFolder, run: Run, name: str) -> HostReport:
         rehearsal=variables.get("device") == "cpu",
         rack=variables.get("rack"),
         hardware=_hardware(records.get("health") or records["facts"], variables),
-        checks={check: CheckReport(each.status, each.reason, each.not_checked) for check, each in judgements.items()},
+        checks={
+            check: CheckReport(each.status, each.reason, each.engine, each.not_checked)
+            for check, each in judgements.items()
+        },
         findings=tuple(sorted((found for each in judgements.values() for found in each.findings), key=worst_first)),
         metrics=tuple(metric for each in judgements.values() for metric in each.metrics),
     )

@@ -40,6 +40,7 @@ class RunInfo:
 class CheckReport:
     status: Status
     reason: str | None
+    engine: str | None
     not_checked: tuple[Gap, ...]
 
 

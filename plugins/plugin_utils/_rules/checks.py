@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from ...module_utils._measurements.codec import from_json
+from ...module_utils._measurements.load import Load
 from ...module_utils._measurements.snapshot import Health
+from ...module_utils._options import LOAD_CHECKS
 from .._plan.variables import settings_for
 from .._store.records import Record
 from .health import judge_facts, judge_health
 from .host import Host
+from .loads.judge import judge_load
 from .results import Judgement, Status
 
 
@@ -22,6 +25,9 @@ def host_in(record: Record, variables: Mapping[str, Any]) -> Host:
 def judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
     if record.measurement is None:
         return Judgement(Status(record.status), record.reason)
+    if record.check in LOAD_CHECKS:
+        settings = settings_for(record.check, {**variables, **record.arguments})
+        return named_for(record.check, judge_load(record.check, from_json(Load, record.measurement), settings))
     rules = judge_facts if record.check == "facts" else judge_health
     return named_for(record.check, rules(host_in(record, variables)))
 

@@ -13,17 +13,21 @@ _WARNING_BEFORE_CRITICAL_C = 5  # for a GPU that states no highest operating tem
 
 
 def hot_gpu(gpu: Gpu, host: Host) -> Iterator[Finding]:
+    yield from too_hot(gpu, host, gpu.temperature_c, gpu.memory_temperature_c)
+
+
+def too_hot(gpu: Gpu, host: Host, core_c: int | None, memory_c: int | None) -> Iterator[Finding]:
     critical_c = host.settings["temp_critical_c"] or gpu.critical_c
     warning_c = host.settings["temp_warning_c"] or gpu.highest_operating_c
     warning_c = warning_c or (critical_c and critical_c - _WARNING_BEFORE_CRITICAL_C)
     for case, limit_c, option in (("critical", critical_c, "temp_critical_c"), (None, warning_c, "temp_warning_c")):
-        if gpu.temperature_c and limit_c and gpu.temperature_c >= limit_c:
+        if core_c and limit_c and core_c >= limit_c:
             whose = f"the limit comes from {f'`{option}`' if host.settings[option] else 'the GPU itself'}"
-            yield finding("gpu-hot", host.part(gpu), whose, case=case, found=gpu.temperature_c, limit=limit_c)
+            yield finding("gpu-hot", host.part(gpu), whose, case=case, found=core_c, limit=limit_c)
             break
-    if gpu.memory_temperature_c and gpu.memory_max_c and gpu.memory_temperature_c >= gpu.memory_max_c:
+    if memory_c and gpu.memory_max_c and memory_c >= gpu.memory_max_c:
         whose = "the limit comes from the GPU itself"
-        yield finding("hbm-hot", host.part(gpu), whose, found=gpu.memory_temperature_c, limit=gpu.memory_max_c)
+        yield finding("hbm-hot", host.part(gpu), whose, found=memory_c, limit=gpu.memory_max_c)
 
 
 def slowed_down(gpu: Gpu, host: Host) -> Iterator[Finding]:

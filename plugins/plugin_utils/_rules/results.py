@@ -27,6 +27,7 @@ class Component:
     module_slot: int | None = None
     guid: str | None = None
     netdev: str | None = None
+    rank: int | None = None
     ends: "tuple[Component, ...] | None" = None
 
     @property
@@ -34,7 +35,8 @@ class Component:
         """As an operator would say it: "GPU 3 (0000:5d:00.0)"."""
         if self.ends:
             return " to ".join(end.label for end in self.ends)
-        noun = self.name or {"gpu": "GPU" if self.index is None else f"GPU {self.index}"}.get(self.kind, self.kind)
+        number = self.rank if self.index is None else self.index
+        noun = self.name or f"{'GPU' if self.kind == 'gpu' else self.kind}{'' if number is None else f' {number}'}"
         return f"{noun} ({self.pci})" if self.pci else noun
 
 
@@ -87,6 +89,7 @@ class Judgement:
     findings: tuple[Finding, ...] = ()
     metrics: tuple[Metric, ...] = ()
     not_checked: tuple[Gap, ...] = ()
+    engine: str | None = None
 
 
 def status_of(findings: tuple[Finding, ...], *, could_not_measure: bool) -> Status:

@@ -24,11 +24,19 @@ def logged_xid(host: Host) -> Iterator[Finding]:
     with_79 = {event.device for event in numbered if event.code == _OFF_BUS}
     bare = [replace(event, code=_OFF_BUS) for event in host.events(EventKind.OFF_BUS) if event.device not in with_79]
     for event in numbered + bare:
-        xid = XIDS.get(event.code or 0, UNKNOWN_XID)
-        usual = xid.class_if_fatal if event.grade == "fatal" else xid.usual_class
-        reclassed = (host.settings["xid_classes"] or {}).get(str(event.code))
-        if (reclassed or usual) != "ignore":
-            yield _judge_xid(host, event, reclassed or usual, is_reclassed=reclassed is not None)
+        chosen = operators_class(host, event.code)
+        if (class_ := chosen or usual_class(event)) != "ignore":
+            yield _judge_xid(host, event, class_, is_reclassed=chosen is not None)
+
+
+def usual_class(event: Event) -> str:
+    xid = XIDS.get(event.code or 0, UNKNOWN_XID)
+    return xid.class_if_fatal if event.grade == "fatal" else xid.usual_class
+
+
+def operators_class(host: Host, code: int | None) -> str | None:
+    classes: dict[str, str] = host.settings["xid_classes"] or {}
+    return classes.get(str(code))
 
 
 def _judge_xid(host: Host, event: Event, class_: str, *, is_reclassed: bool) -> Finding:
@@ -96,7 +104,7 @@ def repeated_application_xid(host: Host) -> Iterator[Finding]:
     for code in (13, 31):
         events = [event for event in host.events(EventKind.XID) if event.code == code]
         recent = [(event, bursts) for event in events if (bursts := host.bursts_within(event, DAY_S))]
-        if str(code) in (host.settings["xid_classes"] or {}):
+        if operators_class(host, code):
             continue
         for event, bursts in recent:
             if code == 31:

@@ -71,6 +71,9 @@ class RunFolder:
     def write_record(self, host: str, record: Record) -> None:
         self.write(f"{host_folder(host)}/{record.check}.json", json.dumps(vars(record), separators=(",", ":")))
 
+    def write_log(self, host: str, check: str, worker: str, text: str) -> None:
+        self.write(f"{host_folder(host)}/{check}-{quote(worker, safe='')}.log", text)
+
     def read_record(self, host: str, check: str) -> Record | None:
         """A damaged file costs its host that one check."""
         name = f"{host_folder(host)}/{check}.json"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 FORMAT_VERSION = 1
+UNFINISHED = "the run ended before this check did. Continue it with -e gpufleet_resume=true"
 
 
 @dataclass(frozen=True)
@@ -28,4 +29,5 @@ class Record:
     status: str | None = None
     reason: str | None = None
     unreachable: bool = False
+    job_id: str | None = None  # of a load that has been started and not yet collected
     arguments: dict[str, Any] = field(default_factory=dict)  # the task's own, which override the host's variables

@@ -10,3 +10,37 @@
 
     - name: Check health
       gpufleet.validation.gpu_health_info:
+
+    - name: Start the memory benchmark
+      gpufleet.validation.gpu_benchmark:
+        kind: memory
+        wait: false
+
+    - name: Collect the memory benchmark
+      gpufleet.validation.gpu_job:
+        check: memory
+
+    - name: Start the compute benchmark
+      gpufleet.validation.gpu_benchmark:
+        kind: compute
+        wait: false
+
+    - name: Collect the compute benchmark
+      gpufleet.validation.gpu_job:
+        check: compute
+
+    - name: Start the stress
+      gpufleet.validation.gpu_stress:
+        wait: false
+
+    - name: Collect the stress
+      gpufleet.validation.gpu_job:
+        check: stress
+
+    - name: Start DCGM
+      gpufleet.validation.dcgm_diag:
+        wait: false
+
+    - name: Collect DCGM
+      gpufleet.validation.gpu_job:
+        check: dcgm

@@ -1,0 +1,3 @@
+---
+- name: Run gpufleet's cancel playbook
+  ansible.builtin.import_playbook: gpufleet.validation.cancel

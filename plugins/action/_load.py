@@ -1,0 +1,111 @@
+"""The bridge for loads: decide whether one may start, start it, and collect it."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from ansible.utils.display import Display
+
+from ..module_utils._measurements.codec import from_json, to_json
+from ..module_utils._measurements.job import JobState, JobStatus
+from ..module_utils._measurements.load import Load
+from ..module_utils._options import MODULE_OPTIONS, Options
+from ..plugin_utils._plan.values import is_empty, parse
+from ..plugin_utils._plan.variables import parse_arguments, settings_for, storable
+from ..plugin_utils._rules.checks import judge
+from ..plugin_utils._rules.permission import objection_to_load
+from ..plugin_utils._rules.phrases import duration
+from ..plugin_utils._store.records import UNFINISHED, Record
+from ._bridge import Bridge, HostTroubleError
+
+NOT_PLANNED = {"skipped": True, "skip_reason": "This check is not part of the run."}
+_POLL_S = 15  # how long one call waits on the host
+_RETRY_S = 3
+
+
+class JobBridge(Bridge):
+    MODULE: str
+
+    @property
+    def options(self) -> Options:
+        return MODULE_OPTIONS[self.MODULE]
+
+    def take(self, arguments: dict[str, Any], name: str) -> Any:
+        """Take out an argument that steers the task and has no variable."""
+        option, value = self.options[name], arguments.pop(name, None)
+        return option.default if is_empty(value) else parse(name, option, value)
+
+    def ask(self, job_id: str | None, settings: dict[str, Any], state: str = "collected") -> JobStatus:
+        place = {name: settings[name] for name in ("root", "work_dir")}
+        answer = self.call("gpu_job", {**place, "job_id": job_id, "state": state, "_wait_s": _POLL_S}, busy_s=_POLL_S)
+        return from_json(JobStatus, answer)
+
+    def collect(self, started: Record, state: str = "collected", status: JobStatus | None = None) -> Record:
+        """Wait for a job's end. The connection may drop meanwhile, for the job does not need it."""
+        settings = settings_for(started.check, {**self.variables, **started.arguments})
+        record, heard_s = replace(started, status=None, reason=None, job_id=None), time.monotonic()
+        while status is None or status.state is JobState.RUNNING:
+            if status:
+                self._tell_progress(started.check, status.left_s or 0)
+            try:
+                status, heard_s = self.ask(started.job_id, settings, state), time.monotonic()
+            except HostTroubleError as trouble:
+                if time.monotonic() - heard_s < settings["reconnect_s"]:
+                    status = None
+                    time.sleep(_RETRY_S)
+                elif trouble.unreachable:
+                    lost = Load(lost=f"stayed unreachable for {duration(settings['reconnect_s'])}")
+                    return replace(record, measurement=to_json(lost), unreachable=True)
+                else:
+                    return replace(started, reason=str(trouble))
+        if status.load is None:
+            return replace(record, status="error", reason=status.detail)
+        return replace(record, measurement=to_json(status.load))
+
+    def keep(self, record: Record) -> dict[str, Any]:
+        """Inside a run, store the record and put the workers' logs beside it. Outside one, they stay in the result."""
+        if self.current and record.check in self.current.checks:
+            if record.measurement:
+                for worker, text in record.measurement["logs"].items():
+                    self.current.folder.write_log(self.host_name, record.check, worker, text)
+                record = replace(record, measurement={**record.measurement, "logs": {}})
+            self.current.folder.write_record(self.host_name, record)
+        return {"job_id": record.job_id} if record.job_id and record.reason == UNFINISHED else self.result_of(record)
+
+    def _tell_progress(self, check: str, left_s: float) -> None:
+        """Fifty forks wait at once, and one of them speaks for all."""
+        if self.current is None or self.current.is_my_turn_to_speak(every_s=_POLL_S - 1):
+            left = f"about {duration(left_s)} left" if left_s else "finishing"
+            Display().display(f"  {check} on {self.host_name}: {left}")
+
+
+class LoadBridge(JobBridge):
+    CHECK: str | None = None  # None where the task's `kind` says
+
+    def act(self) -> dict[str, Any]:
+        given = dict(self._task.args)
+        check, wait = self.CHECK or self.take(given, "kind"), self.take(given, "wait")
+        arguments = parse_arguments(check, given)
+        if self.current and check not in self.current.checks:
+            return NOT_PLANNED
+        record = self.current.resumable(self.host_name, check, self.variables) if self.current else None
+        record = record or self._held_off(check, arguments) or self._start(check, arguments)
+        result = self.keep(record)
+        return {**result, **self.keep(self.collect(record))} if wait and record.job_id else result
+
+    def _held_off(self, check: str, arguments: dict[str, Any]) -> Record | None:
+        if self._task.check_mode:
+            return Record(check, status="skipped", reason="--check runs the passive checks alone")
+        if self.current:
+            earlier = self.current.records_before(self.host_name, check)
+        else:
+            earlier = [self.measure("health", "gpu_health_info", {**arguments, "health_window_s": 0})]
+        return objection_to_load(check, [(each, judge(each, self.variables)) for each in earlier])
+
+    def _start(self, check: str, arguments: dict[str, Any]) -> Record:
+        settings = settings_for(check, {**self.variables, **arguments})
+        try:
+            answer = self.call(self.MODULE, settings if self.CHECK else {**settings, "kind": check})
+        except HostTroubleError as trouble:
+            return trouble.record(check)
+        return Record(check, status="error", reason=UNFINISHED, job_id=answer["job_id"], arguments=storable(arguments))

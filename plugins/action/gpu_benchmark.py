@@ -1,0 +1,5 @@
+from ._load import LoadBridge
+
+
+class ActionModule(LoadBridge):
+    MODULE = "gpu_benchmark"

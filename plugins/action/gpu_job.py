@@ -1,0 +1,44 @@
+from typing import Any
+
+from ..module_utils._measurements.job import JobState
+from ..module_utils._options import LOAD_CHECKS
+from ..plugin_utils._plan.values import PlanError, did_you_mean
+from ..plugin_utils._plan.variables import parse_arguments, settings_for
+from ..plugin_utils._store.records import UNFINISHED, Record
+from ._bridge import HostTroubleError
+from ._load import NOT_PLANNED, JobBridge
+
+
+class ActionModule(JobBridge):
+    MODULE = "gpu_job"
+
+    def act(self) -> dict[str, Any]:
+        given = dict(self._task.args)
+        job_id, check, state = (self.take(given, name) for name in ("job_id", "check", "state"))
+        for name in given.keys() - self.options.keys():
+            raise PlanError(f"{name} is not an option of this module.{did_you_mean(name, self.options)}")
+        self.variables |= parse_arguments(LOAD_CHECKS[0], given)  # what is left, every load has
+        if self._task.check_mode and state == "cancelled":
+            return {"skipped": True, "skip_reason": "Check mode cancels nothing."}
+        if self.current is None or check is None:
+            return self._find_and_collect(job_id, state)
+        record = self.current.folder.read_record(self.host_name, check)
+        if record is None:
+            return NOT_PLANNED
+        if record.job_id is None:
+            return self.result_of(record)
+        return {"job_id": record.job_id, **self.keep(self.collect(record, state))}
+
+    def _find_and_collect(self, job_id: str | None, state: str) -> dict[str, Any]:
+        """The host knows which check the job is, and the options that it was started with."""
+        try:
+            status = self.ask(job_id, settings_for(LOAD_CHECKS[0], self.variables), state)
+        except HostTroubleError as trouble:
+            return self.result_of(trouble.record("job"))
+        if status.check is None or status.state is JobState.UNKNOWN:
+            is_idle = state == "cancelled" and job_id is None
+            return self.result_of(Record("job", status="not_applicable" if is_idle else "error", reason=status.detail))
+        arguments = parse_arguments(status.check, status.options)
+        started = Record(status.check, status="error", reason=UNFINISHED, job_id=status.job_id, arguments=arguments)
+        result = self.keep(self.collect(started, state, status))
+        return {"job_id": status.job_id, **result, "changed": state == "cancelled"}

@@ -1,0 +1,1 @@
+"""The ways to perform a load check: which workers to start, and how to read what they leave."""

@@ -1,0 +1,54 @@
+"""Which engine performs a check. It is chosen once: what one engine finds, no other gets to overrule."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Callable
+
+from .._jobs.bench import Bench
+from .._jobs.guard import HeldError
+from .._measurements.load import Hold, Results
+from .._probes.programs import find_program
+from .torch_workers import python_with_torch, run_compute, run_memory, run_stress
+from .vendor_tools import run_dcgm, run_gpu_burn, run_nvbandwidth
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: str
+    run: Callable[[Bench], Results]
+    program: str | None = None
+    processes_per_gpu: int | None = 1
+    daemon: str | None = None  # a service that starts the GPU's processes for it
+
+
+# In order of preference. For stress that is torch, which checks more.
+_ENGINES = {
+    "memory": (Engine("nvbandwidth", run_nvbandwidth, "nvbandwidth"), Engine("torch", run_memory)),
+    "compute": (Engine("torch", run_compute),),
+    "stress": (Engine("torch", run_stress), Engine("gpu_burn", run_gpu_burn, "gpu_burn")),
+    "dcgm": (Engine("dcgm", run_dcgm, "dcgmi", processes_per_gpu=None, daemon="nv-hostengine"),),
+}
+
+
+def choose_engine(check: str, options: Mapping[str, Any]) -> tuple[Engine, str]:
+    """The engine, and the path of its program or interpreter."""
+    wanted = "torch" if options["device"] == "cpu" else options.get("engine", "auto")
+    # torch serves every check, so where there is a choice its remedy is the one to give.
+    obstacle = HeldError(Hold.NEEDS_GPU, "this is a rehearsal, and the check needs a real GPU")
+    for engine in _ENGINES[check]:
+        if wanted in ("auto", engine.name):
+            try:
+                return engine, _find(engine.program, options) if engine.program else python_with_torch(options)
+            except HeldError as error:
+                if engine.program is None or obstacle.hold is Hold.NEEDS_GPU:
+                    obstacle = error
+    raise obstacle
+
+
+def _find(program: str, options: Mapping[str, Any]) -> str:
+    if path := find_program(program, options["tools_dir"], os.environ):
+        return path
+    raise HeldError(Hold.NOT_INSTALLED, f"{program} is not installed. Put it in {options['tools_dir']}/bin or on PATH")

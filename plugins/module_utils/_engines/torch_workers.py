@@ -1,0 +1,87 @@
+"""The engines that run our own torch workloads."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .._jobs.bench import Bench
+from .._jobs.guard import HeldError
+from .._jobs.workers import Target, Task
+from .._measurements.codec import from_json
+from .._measurements.load import Ending, Hold, Results
+
+_WORKER = f"{__name__.rsplit('.', 2)[0]}._workloads.worker"
+_ASK_S = 60
+# Reads the build's description without importing torch, which takes seconds.
+_ASK = """
+import importlib.util, runpy
+spec = importlib.util.find_spec("torch")
+build = runpy.run_path(spec.submodule_search_locations[0] + "/version.py") if spec else {}
+print("absent" if not spec else "cuda" if build.get("cuda") else "cpu")
+"""
+_REMEDY = "or set gpufleet_python to an interpreter that has it"
+
+
+def python_with_torch(options: Mapping[str, Any]) -> str:
+    python = str(options["python"] or sys.executable)
+    try:
+        asked = subprocess.run([python, "-c", _ASK], capture_output=True, text=True, timeout=_ASK_S, check=False)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        why = getattr(error, "strerror", "it hangs")
+        raise HeldError(Hold.NOT_INSTALLED, f"{python} does not run ({why}). Correct gpufleet_python") from error
+    build = asked.stdout.split()[-1:]
+    if build == ["absent"]:
+        raise HeldError(Hold.NOT_INSTALLED, f"{python} has no torch. Install torch 2.4 or later, {_REMEDY}")
+    if build == ["cpu"] and options["device"] == "cuda":
+        raise HeldError(Hold.NOT_INSTALLED, f"{python} has a torch without CUDA. Install a CUDA build, {_REMEDY}")
+    return python
+
+
+def run_memory(bench: Bench) -> Results:
+    workers = bench.run([_task(bench, each.name, "copies", [each]) for each in bench.targets])
+    sound = [each for each, worker in zip(bench.targets, workers) if worker.ending is Ending.FINISHED]
+    if len(sound) > 1:
+        bench.run([_task(bench, "p2p", "peer_copies", sound)])
+    return _gather(bench)
+
+
+def run_compute(bench: Bench) -> Results:
+    bench.run([_task(bench, each.name, "gemms", [each]) for each in bench.targets])
+    return _gather(bench)
+
+
+def run_stress(bench: Bench) -> Results:
+    bench.run([_task(bench, each.name, "stress", [each]) for each in bench.targets])
+    return _gather(bench)
+
+
+def _task(bench: Bench, name: str, workload: str, targets: Sequence[Target]) -> Task:
+    order = {
+        "name": name,
+        "workload": workload,
+        "gpus": [[each.index, each.uuid] for each in targets],
+        "peers": [each.name for each in bench.targets],
+        "patience_s": bench.deadline_s / 4,
+        "options": bench.options,
+    }
+    bench.job.write(f"{name}.order", order)
+    return Task(name, [bench.program, "-u", "-m", _WORKER, f"{name}.order"], targets)
+
+
+def _gather(bench: Bench) -> Results:
+    """Workers write down their results as they go, so one that dies keeps what it had."""
+    parts = []
+    for worker in bench.workers:
+        with contextlib.suppress(FileNotFoundError):
+            parts.append(from_json(Results, json.loads((bench.job.path / f"{worker.name}.results").read_bytes())))
+    return Results(
+        version=parts[0].version if parts else None,
+        copies=tuple(each for part in parts for each in part.copies),
+        gemms=tuple(each for part in parts for each in part.gemms),
+        burns=tuple(each for part in parts for each in part.burns),
+    )

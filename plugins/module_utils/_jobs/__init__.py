@@ -1,0 +1,1 @@
+"""Detached jobs: their folder, their supervisor, and the workers that it watches."""

@@ -1,0 +1,68 @@
+"""Where an engine runs its workers, under the supervisor's watch."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .._measurements.load import Ending, Hold, Worker
+from .folder import JobFolder
+from .guard import HeldError, Tenancy
+from .logs import last_words
+from .telemetry import Telemetry
+from .workers import Running, Target, Task
+
+_POLL_S = 0.1
+
+
+@dataclass
+class Bench:
+    job: JobFolder
+    options: Mapping[str, Any]
+    program: str
+    targets: Sequence[Target]
+    deadline_s: float
+    telemetry: Telemetry
+    tenancy: Tenancy
+    workers: list[Worker] = field(default_factory=list)
+    interruption: HeldError | None = None
+
+    def amend(self, worker: Worker, ending: Ending, detail: str) -> None:
+        """For a tool whose exit code does not tell how it ended."""
+        said = "" if ending is Ending.FINISHED else last_words(self.job.log(worker.name))
+        self.workers[self.workers.index(worker)] = replace(worker, ending=ending, detail=detail, last_words=said)
+
+    def run(self, tasks: Sequence[Task]) -> list[Worker]:
+        """Run the tasks at once, until each has ended by itself, by the deadline or for safety."""
+        if self.interruption:
+            return []
+        running = [Running(task, self.job.log(task.name)) for task in tasks]
+        ended: dict[str, Worker] = {}
+        give_up_s = time.monotonic() + self.deadline_s
+        while running:
+            self.telemetry.listen(_POLL_S)
+            self._watch(running, is_late=time.monotonic() > give_up_s)
+            for each in list(running):
+                if worker := each.poll():
+                    running.remove(each)
+                    ended[worker.name] = worker
+                    (self.job.path / f"{worker.name}.ended").touch()  # so that its peers stop waiting for it
+        self.workers += [ended[task.name] for task in tasks]
+        return [ended[task.name] for task in tasks]
+
+    def _watch(self, running: Sequence[Running], *, is_late: bool) -> None:
+        if self.interruption is None and self.job.cancel.exists():
+            self.interruption = HeldError(Hold.CANCELLED, "the load was cancelled")
+        if self.interruption is None and (intruder := self.telemetry.intruder(self.tenancy)):
+            self.interruption = HeldError(Hold.BUSY, intruder)
+        too_hot = dict(self.telemetry.too_hot())
+        for each in running:
+            for target in each.task.targets:
+                if target.index in too_hot:
+                    each.stop(Ending.TOO_HOT, too_hot[target.index])
+            if self.interruption:
+                each.stop(Ending.INTERRUPTED, "was stopped")
+            elif is_late:
+                each.stop(Ending.HUNG, f"was still running after {self.deadline_s:.0f} s")

@@ -1,0 +1,105 @@
+"""What modules do with a job: start it, wait a while for it, or cancel it."""
+
+from __future__ import annotations
+
+import fcntl
+import importlib.resources
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .._measurements.codec import from_json
+from .._measurements.job import JobState, JobStatus
+from .._measurements.load import Load
+from .._options import options_of
+from .folder import JOB_ID, JobFolder, WorkFolder
+from .logs import last_words
+from .timing import expected_s, longest_s
+
+if TYPE_CHECKING:  # Ansible sends a host the files that it sees imported, and jobs run these two
+    from .._workloads import worker  # noqa: F401
+    from . import supervisor  # noqa: F401
+
+PACKAGE = "gpufleet_host"
+_POLL_S = 0.2
+_REBOOTED = Load(lost="rebooted")
+# All else is left behind, such as a CUDA_VISIBLE_DEVICES that would hide GPUs, and any secret.
+_INHERITED = re.compile(r"PATH|HOME|USER|LOGNAME|LANG|LC_ALL|TMPDIR|LD_LIBRARY_PATH|CUDA_HOME|NCCL_\w+")
+
+
+def start(check: str, options: Mapping[str, Any]) -> JobStatus:
+    work = WorkFolder.open(options)
+    job = work.new_job(check)
+    # Ansible deletes the module's code when the module exits.
+    _copy_sources(importlib.resources.files(__name__.rsplit(".", 2)[0]), job.path / PACKAGE)
+    own = {name: options[name] for name in options_of(check) if name != "environment"}
+    inherited = {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
+    with job.alive.open("w") as alive, job.log("supervisor").open("wb") as log:
+        fcntl.flock(alive, fcntl.LOCK_EX)
+        job.write("job.json", {"check": check, "options": own, "pynvml": options["_pynvml"], "at_s": time.monotonic()})
+        subprocess.Popen(
+            [sys.executable, "-m", f"{PACKAGE}._jobs.supervisor"],
+            cwd=job.path,
+            env={**inherited, **(options["environment"] or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            pass_fds=[alive.fileno()],
+            start_new_session=True,
+        )
+    return JobStatus(JobState.RUNNING, job.path.name, check, own, left_s=expected_s(check, own))
+
+
+def attend(options: Mapping[str, Any]) -> JobStatus:
+    """Wait up to `_wait_s` for a job's end, having cancelled it if asked. With no id, it is the one that runs."""
+    work = WorkFolder.open(options)
+    here = [job for job in work.jobs() if f"-{work.boot}-" in job.path.name]
+    running = [job for job in here if job.is_running()]
+    is_cancelling = options["state"] == "cancelled"
+    job_id = options["job_id"] or next((job.path.name for job in running or ([] if is_cancelling else here[::-1])), "")
+    if not (named := JOB_ID.fullmatch(job_id)):
+        return JobStatus(JobState.UNKNOWN, detail=f"there is no job {job_id}".strip())
+    job = JobFolder(work.path / job_id)
+    if not (job.path / "job.json").exists():
+        if named["boot"] != work.boot:  # and the reboot emptied the work folder
+            return JobStatus(JobState.DONE, job_id, named["check"], load=_REBOOTED)
+        return JobStatus(JobState.UNKNOWN, job_id, named["check"], detail=f"there is no job {job_id} in {work.path}")
+    if is_cancelling:
+        job.cancel.touch()
+    deadline = time.monotonic() + options["_wait_s"]
+    while job.is_running() and time.monotonic() < deadline:
+        time.sleep(_POLL_S)
+    return _status(job, has_rebooted=named["boot"] != work.boot)
+
+
+def _status(job: JobFolder, *, has_rebooted: bool) -> JobStatus:
+    spec, is_running = job.spec, job.is_running()
+    status = JobStatus(JobState.RUNNING, job.path.name, spec["check"], spec["options"])
+    age_s = time.monotonic() - spec["at_s"]
+    if job.result.exists():
+        return replace(status, state=JobState.DONE, load=from_json(Load, json.loads(job.result.read_bytes())))
+    if has_rebooted and not is_running:
+        return replace(status, state=JobState.DONE, load=_REBOOTED)
+    if not is_running:
+        said = last_words(job.log("supervisor")).splitlines() or ["it was killed"]
+        return replace(status, state=JobState.DIED, detail=f"the job's supervisor died: {said[-1]}")
+    if age_s > longest_s(spec["check"], spec["options"]):
+        return replace(status, state=JobState.DIED, detail=f"the job's supervisor is stuck, in {job.path}")
+    return replace(status, left_s=max(expected_s(spec["check"], spec["options"]) - age_s, 0))
+
+
+def _copy_sources(source: Any, target: Path) -> None:
+    target.mkdir()
+    (target / "__init__.py").touch()
+    for entry in source.iterdir():
+        if entry.is_dir() and entry.name != "__pycache__":
+            _copy_sources(entry, target / entry.name)
+        elif entry.name.endswith(".py"):
+            (target / entry.name).write_bytes(entry.read_bytes())

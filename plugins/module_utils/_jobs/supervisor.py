@@ -1,0 +1,106 @@
+"""One load from start to end, in a detached process whose working directory is the job's folder.
+
+It needs no controller: it keeps its own deadlines, and leaves result.json for whoever comes to collect it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import resource
+import signal
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from .._engines.choice import choose_engine
+from .._measurements.codec import to_json
+from .._measurements.gpu import Gpu
+from .._measurements.load import Hold, Load
+from .._measurements.snapshot import Snapshot
+from .._probes.children import Children
+from .._probes.nvml import load_pynvml
+from .._probes.snapshot import take_snapshot
+from .bench import Bench
+from .folder import JobFolder, WorkFolder, try_lock
+from .guard import HeldError, Tenancy, admit, can_compare_pids, settled
+from .logs import capped
+from .telemetry import Telemetry
+from .timing import worker_deadline_s
+from .workers import Target, adopt_orphans, end_orphans
+
+_REHEARSAL_RANKS = 2
+
+
+def main() -> None:
+    job = JobFolder(Path.cwd())
+    spec = job.spec
+    options = {**spec["options"], "environment": None}  # it is already this process's own
+    signal.signal(signal.SIGTERM, lambda *_: job.cancel.touch())
+    adopt_orphans()
+    _raise_locked_memory_limit()
+    work = WorkFolder.open(options)
+    lock = try_lock(work.load_lock)
+    if lock is None:
+        load = Load(hold=Hold.BUSY, hold_detail=f"gpufleet's job {work.load_lock.read_text()} is loading this host")
+    else:
+        with lock:
+            lock.truncate(0)
+            print(job.path.name, end="", file=lock, flush=True)
+            load = _guarded_load(job, work, spec["check"], options, load_pynvml(spec["pynvml"]))
+    logs = {worker.name: capped(job.log(worker.name)) for worker in load.workers}
+    job.write(job.result.name, to_json(replace(load, logs=logs)))
+    for name in logs:
+        job.log(name).unlink()  # the result has what is kept of it, and gpu-burn's has no bound
+
+
+def _guarded_load(job: JobFolder, work: WorkFolder, check: str, options: Mapping[str, Any], nvml: Any) -> Load:
+    before = settled(lambda: take_snapshot(nvml, options), options, work.last_load)
+    try:
+        gpus = admit(before, options)
+        engine, program = choose_engine(check, options)
+        contexts = 0 if options["device"] == "cpu" else engine.processes_per_gpu
+        tenancy = Tenancy(by_pid=can_compare_pids(), ours_per_gpu=contexts, daemon=engine.daemon)
+        with Children({}) as children:
+            telemetry = Telemetry(children, nvml, gpus, options)
+            deadline_s = worker_deadline_s(check, options)
+            bench = Bench(job, options, program, _targets(gpus, before), deadline_s, telemetry, tenancy)
+            results = engine.run(bench)
+            end_orphans(spared=children.pids)
+            work.last_load.touch()
+            # While telemetry still holds the driver open, or without persistence mode its ECC counts would be reset.
+            after = take_snapshot(nvml, options, log_after_s=before.kernel_log.last_s if before.kernel_log else None)
+    except HeldError as held:
+        return Load(hold=held.hold, hold_detail=str(held))
+    except OSError as error:
+        return Load(hold=Hold.UNFIT, hold_detail=f"the load could not run: {error}")
+    finally:
+        end_orphans()
+    return Load(
+        engine=engine.name,
+        gpus=tuple(target.index for target in bench.targets),
+        hold=bench.interruption.hold if bench.interruption else None,
+        hold_detail=str(bench.interruption or ""),
+        before=replace(before, kernel_log=None),
+        after=after,
+        workers=tuple(bench.workers),
+        traces=telemetry.traces(),
+        results=results,
+    )
+
+
+def _targets(gpus: Sequence[Gpu], snapshot: Snapshot) -> list[Target]:
+    cpus = {device.address: device.cpus for device in snapshot.pci or ()}
+    real = [Target(gpu.index, gpu.uuid, gpu.pci, cpus.get(gpu.pci or "")) for gpu in gpus]
+    return real or [Target(rank) for rank in range(_REHEARSAL_RANKS)]
+
+
+def _raise_locked_memory_limit() -> None:
+    """To no limit, or else as far as this user may. A worker that then runs into it is told apart by its error."""
+    for limit in (resource.getrlimit(resource.RLIMIT_MEMLOCK)[1], resource.RLIM_INFINITY):
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_MEMLOCK, (limit, limit))
+
+
+if __name__ == "__main__":
+    main()

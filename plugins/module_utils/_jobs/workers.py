@@ -1,0 +1,125 @@
+"""Worker processes: each with its own log, on its GPU's CPUs, and unable to outlive the supervisor."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .._measurements.load import Ending, Worker
+from .._probes.children import describe_exit
+from .._probes.processes import process_table
+from .logs import last_words
+
+GRACE_S = 3  # from SIGTERM to SIGKILL, and from that to giving up on a process stuck in the driver
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_LIBC = ctypes.CDLL(None)
+
+
+@dataclass(frozen=True)
+class Target:
+    """A GPU to load. In a rehearsal with no GPU, it is only a rank."""
+
+    index: int
+    uuid: str | None = None
+    pci: str | None = None
+    cpus: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{'gpu' if self.uuid else 'rank'}{self.index}"
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    command: Sequence[str]
+    targets: Sequence[Target]
+    folder: Path | None = None
+
+
+class Running:
+    def __init__(self, task: Task, log: Path) -> None:
+        self.task, self._log, self._started_s = task, log, time.monotonic()
+        self._stop: tuple[Ending, str, float] | None = None
+        # By UUID, since CUDA neither numbers nor orders GPUs as NVML does.
+        visible = ",".join(target.uuid for target in task.targets if target.uuid)
+        cpus = near_cpus(task.targets[0].cpus) if len(task.targets) == 1 else None
+
+        def prepare() -> None:
+            _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+            if cpus:
+                os.sched_setaffinity(0, cpus)
+
+        # A file, not a pipe: it catches native output too, and no child that holds it can block us.
+        with log.open("ab") as output:
+            self._process = subprocess.Popen(
+                task.command,
+                cwd=task.folder,
+                env={**os.environ, "CUDA_VISIBLE_DEVICES": visible, "CUDA_DEVICE_ORDER": "PCI_BUS_ID"},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+                preexec_fn=prepare,  # noqa: PLW1509 (the supervisor has no threads)
+            )
+
+    def stop(self, ending: Ending, detail: str) -> None:
+        if self._stop is None and self._process.poll() is None:
+            self._stop = (ending, detail, time.monotonic())
+            self._signal(signal.SIGTERM)
+
+    def poll(self) -> Worker | None:
+        """How it ended, once it has."""
+        code, now_s = self._process.poll(), time.monotonic()
+        stopped_for_s = now_s - self._stop[2] if self._stop else 0
+        if code is not None or stopped_for_s > GRACE_S:
+            self._signal(signal.SIGKILL)
+        if code is None and stopped_for_s < 2 * GRACE_S:
+            return None
+        ending, detail = (
+            self._stop[:2] if self._stop else (Ending.CRASHED if code else Ending.FINISHED, describe_exit(code))
+        )
+        said = "" if ending is Ending.FINISHED else last_words(self._log)
+        indexes = tuple(target.index for target in self.task.targets)
+        return Worker(self.task.name, indexes, ending, detail, round(now_s - self._started_s, 1), said)
+
+    def _signal(self, number: int) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, number)
+
+
+def near_cpus(cpu_list: str | None) -> set[int]:
+    """Those of a list such as "0-55,112-167" that this process may use."""
+    near: set[int] = set()
+    with contextlib.suppress(ValueError):
+        for span in (cpu_list or "").split(","):
+            first, _, last = span.partition("-")
+            near.update(cpu for cpu in os.sched_getaffinity(0) if int(first) <= cpu <= int(last or first))
+    return near
+
+
+def adopt_orphans() -> None:
+    """A worker's child that leaves its process group then still comes back to us."""
+    _LIBC.prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def end_orphans(spared: Collection[int] = ()) -> None:
+    """Killing a child hands us its own children, so go on until none is left."""
+    deadline = time.monotonic() + GRACE_S
+    while time.monotonic() < deadline:
+        table = process_table(Path("/")).values()
+        orphans = [each.pid for each in table if each.parent == os.getpid() and each.pid not in spared]
+        if not orphans:
+            return
+        for pid in orphans:
+            with contextlib.suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, os.WNOHANG)
+        time.sleep(0.02)

@@ -1,0 +1,127 @@
+"""What a load check measures. GPUs go by their index in the snapshot taken before the load."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import Optional
+
+from .snapshot import Snapshot
+
+
+class Hold(enum.Enum):
+    """Why a load was not started, or was given up."""
+
+    BUSY = "busy"
+    MIG = "mig"
+    CANCELLED = "cancelled"
+    NOT_INSTALLED = "not_installed"
+    UNFIT = "unfit"
+    NEEDS_GPU = "needs_gpu"
+
+
+class Ending(enum.Enum):
+    FINISHED = "finished"
+    CRASHED = "crashed"
+    HUNG = "hung"
+    TOO_HOT = "too_hot"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True)
+class Worker:
+    name: str
+    gpus: tuple[int, ...]
+    ending: Ending
+    detail: str
+    seconds: float
+    last_words: str = ""  # the end of its log, unless it finished
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One GPU's telemetry, a column for each reading."""
+
+    gpu: int
+    at_s: tuple[float, ...] = ()
+    temperature_c: tuple[Optional[int], ...] = ()
+    memory_temperature_c: tuple[Optional[int], ...] = ()
+    power_w: tuple[Optional[float], ...] = ()
+    utilization_pct: tuple[Optional[int], ...] = ()
+    sm_clock_mhz: tuple[Optional[int], ...] = ()
+    clock_events: tuple[Optional[int], ...] = ()
+    pcie_gen: tuple[Optional[int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Copy:
+    path: str  # hbm (reads and writes both counted), h2d, d2h, or p2p (one way, from `gpu` to `peer`)
+    gpu: int
+    peer: Optional[int] = None
+    gb_s: Optional[float] = None
+    spread_pct: Optional[float] = None
+    wrong_words: Optional[int] = None
+    unavailable: Optional[str] = None
+
+
+@dataclass(frozen=True)
+class Gemm:
+    gpu: int
+    dtype: str
+    tflops: Optional[float] = None
+    spread_pct: Optional[float] = None
+    relative_error: Optional[float] = None  # against the same product in fp64
+    wrong_words: Optional[int] = None  # between the first product and the last
+    unavailable: Optional[str] = None
+
+
+@dataclass(frozen=True)
+class Burn:
+    gpu: int
+    products: int
+    seconds: float
+    is_whole: bool  # it reached its own end, and compared its last product
+    wrong_products: int = 0
+    tflops: Optional[float] = None
+    memory_mib: Optional[int] = None
+    wrong_memory_words: int = 0
+    checksum: Optional[str] = None
+
+
+@dataclass(frozen=True)
+class DcgmError:
+    text: str
+    severity: Optional[int] = None
+
+
+@dataclass(frozen=True)
+class DcgmTest:
+    name: str
+    status: str  # pass, fail, warn, skip
+    gpu: Optional[int] = None
+    errors: tuple[DcgmError, ...] = ()
+    info: tuple[str, ...] = ()
+    is_deployment: bool = False  # it looks at the software, and puts no load on the GPU
+
+
+@dataclass(frozen=True)
+class Results:
+    version: Optional[str] = None  # of the engine
+    copies: tuple[Copy, ...] = ()
+    gemms: tuple[Gemm, ...] = ()
+    burns: tuple[Burn, ...] = ()
+    dcgm_tests: tuple[DcgmTest, ...] = ()
+    complaint: Optional[str] = None  # the tool's own word that it could not run
+
+
+@dataclass(frozen=True)
+class Load:
+    engine: Optional[str] = None
+    gpus: tuple[int, ...] = ()
+    hold: Optional[Hold] = None
+    hold_detail: str = ""
+    before: Optional[Snapshot] = None
+    after: Optional[Snapshot] = None  # its kernel log has only what is new
+    workers: tuple[Worker, ...] = ()
+    traces: tuple[Trace, ...] = ()
+    results: Results = field(default_factory=Results)
+    lost: Optional[str] = None  # how the host went away during the load
+    logs: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,72 @@
+"""`dcgmi diag`, in the JSON of DCGM 3 and 4. Its exit code is a status, so the output is read whatever it is."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from .._measurements.load import DcgmError, DcgmTest, Results
+
+_ROOTS = ("DCGM Diagnostic", "DCGM GPU Diagnostic")  # from 4.0 on, and before
+
+
+def command(program: str, level: int, only: Sequence[int] | None) -> list[str]:
+    return [program, "diag", "-r", str(level), "-j", *(["-i", ",".join(map(str, only))] if only else [])]
+
+
+def parse(text: str) -> Results:
+    try:
+        whole = json.JSONDecoder().raw_decode(text[text.index("{") :])[0]
+        root = next(whole[name] for name in _ROOTS if name in whole)
+        tests = [
+            replace(result, is_deployment=category.get("category") == "Deployment")
+            for category in root.get("test_categories", ())
+            for test in category["tests"]
+            for result in _results(test)
+        ]
+        return Results(
+            version=whole.get("metadata", {}).get("version") or whole.get("version") or root.get("version"),
+            dcgm_tests=tuple(tests),
+            complaint=root.get("runtime_error"),
+        )
+    except (ValueError, TypeError, KeyError, AttributeError, StopIteration):
+        return Results(complaint=" ".join(text.split())[-300:] or "it printed nothing")
+
+
+def _results(test: dict[str, Any]) -> Iterator[DcgmTest]:
+    name, statuses, seen = str(test["name"]), set[str](), set[DcgmError]()
+    for result in test.get("results", ()):
+        status, errors, info = str(result["status"]).lower(), _errors(result), _as_list(result.get("info"))
+        statuses.add(status)
+        seen.update(errors)
+        for gpu in _gpus(result):
+            yield DcgmTest(name, status, gpu, errors, tuple(map(str, info)))
+    # DCGM 4 repeats the GPUs' errors in the summary, and gives there alone those that belong to no GPU.
+    if summary := test.get("test_summary"):
+        status, errors = str(summary["status"]).lower(), tuple(each for each in _errors(summary) if each not in seen)
+        if errors or status not in statuses:
+            yield DcgmTest(name, status, None, errors)
+
+
+def _gpus(result: dict[str, Any]) -> Sequence[int | None]:
+    if result.get("entity_group", "GPU") != "GPU":
+        return [None]
+    named = next((result[key] for key in ("entity_id", "gpu_id", "gpu_ids") if key in result), "")
+    return [int(index) for index in re.findall(r"[0-9]+", str(named))] or [None]
+
+
+def _errors(result: dict[str, Any]) -> tuple[DcgmError, ...]:
+    """Up to 3.2 it is one string. In 3.3, deployment tests put their text under another key than the rest."""
+    return tuple(
+        DcgmError(str(each.get("warning") or each.get("warnings")), each.get("error_severity"))
+        if isinstance(each, dict)
+        else DcgmError(str(each))
+        for each in _as_list(result.get("warnings"))
+    )
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []

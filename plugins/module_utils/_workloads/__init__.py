@@ -1,0 +1,1 @@
+"""The torch code. It runs in workers, under whichever interpreter has torch."""

@@ -1,0 +1,93 @@
+"""Every torch.cuda call, and what stands in for it when the CPU rehearses."""
+
+from __future__ import annotations
+
+import time
+from typing import Callable
+
+import torch
+
+MIB = 1 << 20
+
+
+class UnfitError(Exception):
+    """The software cannot use this GPU. That says nothing of the hardware."""
+
+
+class Cpu:
+    """A rehearsal's device. `Cuda` overrides all of it."""
+
+    is_rehearsal = True
+    capability = (99, 0)
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+        self.where = torch.device("cpu")
+        torch.set_num_threads(1)
+
+    def free_bytes(self) -> int:
+        return 32 * MIB
+
+    def host_buffer(self, words: int) -> torch.Tensor:
+        return torch.empty(words, dtype=torch.int64)
+
+    def can_reach(self, other: Cpu) -> bool:
+        return True
+
+    def mark(self) -> Callable[[], None]:
+        """Returns a function that waits until the work queued so far is done."""
+        return lambda: None
+
+    def time_laps(self, work: Callable[[], object], laps: int) -> list[float]:
+        """The seconds that each of so many calls takes on the device."""
+        marks = [time.perf_counter()]
+        for _ in range(laps):
+            work()
+            marks.append(time.perf_counter())
+        return [end - start for start, end in zip(marks, marks[1:])]
+
+
+class Cuda(Cpu):
+    is_rehearsal = False
+
+    def __init__(self, index: int, ordinal: int, uuid: str) -> None:
+        self.index, self.where = index, torch.device("cuda", ordinal)
+        properties = torch.cuda.get_device_properties(self.where)
+        self.capability = (properties.major, properties.minor)
+        # torch names the UUID from 2.5 on.
+        if hasattr(properties, "uuid") and f"gpu-{properties.uuid}".lower() != uuid.lower():
+            raise UnfitError(f"CUDA gave GPU-{properties.uuid} in place of {uuid}")
+
+    def free_bytes(self) -> int:
+        torch.cuda.empty_cache()
+        return torch.cuda.mem_get_info(self.where)[0]
+
+    def host_buffer(self, words: int) -> torch.Tensor:
+        return torch.empty(words, dtype=torch.int64, pin_memory=True)
+
+    def can_reach(self, other: Cpu) -> bool:
+        return torch.cuda.can_device_access_peer(self.where, other.where)
+
+    def mark(self) -> Callable[[], None]:
+        return self._event().synchronize
+
+    def time_laps(self, work: Callable[[], object], laps: int) -> list[float]:
+        events = [self._event()]
+        for _ in range(laps):
+            work()
+            events.append(self._event())
+        events[-1].synchronize()
+        return [start.elapsed_time(end) / 1000 for start, end in zip(events, events[1:])]
+
+    def _event(self) -> torch.cuda.Event:
+        event = torch.cuda.Event(enable_timing=True)  # type: ignore[no-untyped-call]
+        event.record(torch.cuda.current_stream(self.where))
+        return event
+
+
+def allow_tf32(allowed: bool) -> None:
+    """torch 2.9 added a new switch, and refuses a mix of the two."""
+    if hasattr(torch.backends.cuda.matmul, "fp32_precision"):
+        torch.backends.cuda.matmul.fp32_precision = "tf32" if allowed else "ieee"
+    else:
+        torch.backends.cuda.matmul.allow_tf32 = allowed

@@ -1,0 +1,82 @@
+"""Matrix products in each precision, timed and checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import torch
+
+from .._measurements.load import Gemm
+from .device import Cpu, allow_tf32
+from .peers import Peers
+from .tensors import differing_words, median_and_spread_pct, random_matrix
+
+REHEARSAL_SIZE = 128
+# Each precision's torch type, and the compute capability that brought it.
+_DTYPES = {
+    "fp64": (torch.float64, (0, 0)),
+    "fp32": (torch.float32, (0, 0)),
+    "tf32": (torch.float32, (8, 0)),
+    "fp16": (torch.float16, (0, 0)),
+    "bf16": (torch.bfloat16, (8, 0)),
+    "fp8": (torch.float8_e4m3fn, (8, 9)),
+}
+_FAR_OFF = 1e9  # stands for a NaN, which JSON cannot hold
+
+
+class Product:
+    """Two seeded matrices, and a place for their product."""
+
+    def __init__(self, dtype: str, size: int, where: torch.device) -> None:
+        self._is_fp8, self.flops = dtype == "fp8", 2 * size**3
+        allow_tf32(dtype == "tf32")
+        # A row-major matrix by a column-major one, as in a linear layer, and the only layout that fp8 takes.
+        self._left = random_matrix(size, 1, _DTYPES[dtype][0], where)
+        self._right = random_matrix(size, 2, _DTYPES[dtype][0], where).t()
+        self._scale = torch.ones((), device=where)
+        self.out = torch.empty(size, size, dtype=torch.bfloat16 if self._is_fp8 else self._left.dtype, device=where)
+
+    def __call__(self) -> None:
+        if not self._is_fp8:
+            torch.mm(self._left, self._right, out=self.out)
+        elif torch.__version__ >= "2.5":
+            torch._scaled_mm(self._left, self._right, self._scale, self._scale, out_dtype=self.out.dtype, out=self.out)
+        else:  # it then also returned the largest value
+            self.out = torch._scaled_mm(self._left, self._right, out_dtype=self.out.dtype)[0]  # type: ignore[call-arg]
+
+    def relative_error(self) -> float:
+        """Freivalds' check in fp64: every element counts, at the cost of three matrix-vector products."""
+        probe = torch.randn(len(self.out), dtype=torch.float64, generator=torch.Generator().manual_seed(3))
+        probe = probe.to(self.out.device)
+        right = self._left.double() @ (self._right.double() @ probe)
+        error = (self.out.double() @ probe - right).norm() / right.norm()
+        return float(error.nan_to_num(_FAR_OFF, _FAR_OFF))
+
+
+def lacks(device: Cpu, dtype: str) -> str | None:
+    needed = _DTYPES[dtype][1]
+    return f"it needs compute capability {needed[0]}.{needed[1]}" if device.capability < needed else None
+
+
+def gemms(devices: Sequence[Cpu], options: Mapping[str, Any], peers: Peers) -> Iterator[Gemm]:
+    (device,) = devices
+    size = min(options["matrix_size"], REHEARSAL_SIZE) if device.is_rehearsal else options["matrix_size"]
+    for dtype in options["dtypes"]:
+        if reason := lacks(device, dtype):
+            peers.start_together(dtype)
+            yield Gemm(device.index, dtype, unavailable=reason)
+            continue
+        product = Product(dtype, size, device.where)
+        product()
+        first = product.out.clone()
+        product.out.zero_()
+        device.mark()()
+        # All GPUs at once, so that they share power and cooling as they do in training.
+        peers.start_together(dtype)
+        laps = device.time_laps(product, options["warmup"] + options["iterations"])[options["warmup"] :]
+        seconds, spread_pct = median_and_spread_pct(laps)
+        tflops = float(f"{product.flops / seconds / 1e12:.4g}")
+        yield Gemm(
+            device.index, dtype, tflops, spread_pct, product.relative_error(), int(differing_words(first, product.out))
+        )

@@ -1,0 +1,34 @@
+"""How the workers of one job keep in step, through files in its folder."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class Peers:
+    """Nobody waits for a worker that has ended, nor for long for one that hangs: the others' results still count."""
+
+    def __init__(self, name: str, names: Sequence[str], patience_s: float) -> None:
+        self._name, self._names, self._patience_s = name, list(names), patience_s
+
+    def start_together(self, step: str) -> None:
+        Path(f"{self._name}.{step}").touch()
+        self._wait(step, list(self._names))
+
+    @contextmanager
+    def turn(self, step: str) -> Iterator[None]:
+        self._wait(step, self._names[: self._names.index(self._name)])
+        yield
+        Path(f"{self._name}.{step}").touch()
+
+    def _wait(self, step: str, names: Iterable[str]) -> None:
+        for name in names:
+            deadline = time.monotonic() + self._patience_s
+            while not (Path(f"{name}.{step}").exists() or Path(f"{name}.ended").exists()):
+                if time.monotonic() > deadline:
+                    self._names.remove(name)
+                    break
+                time.sleep(0.005)

@@ -1,0 +1,29 @@
+"""Seeded inputs, exact comparison, and the summary of timings."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Sequence
+
+import torch
+
+
+def random_matrix(size: int, seed: int, dtype: torch.dtype, where: torch.device) -> torch.Tensor:
+    """Made on the CPU, so that every GPU gets the same one. Zeros would draw less power and run 15 % too fast."""
+    return torch.randn(size, size, generator=torch.Generator().manual_seed(seed)).to(where).to(dtype)
+
+
+def words(tensor: torch.Tensor) -> torch.Tensor:
+    """Its bits: as floats, 0 would equal -0 and a NaN would differ from itself."""
+    return tensor.view(-1).view(torch.int64)
+
+
+def differing_words(one: torch.Tensor, other: torch.Tensor) -> torch.Tensor:
+    """The count stays on the device, so that comparing does not make the host wait."""
+    return torch.ne(words(one), words(other)).sum()
+
+
+def median_and_spread_pct(values: Sequence[float]) -> tuple[float, float]:
+    """The spread is 1.4826 x MAD, which for Gaussian noise is the standard deviation."""
+    median = statistics.median(values)
+    return median, round(148.26 * statistics.median(abs(value - median) for value in values) / median, 2)

@@ -1,0 +1,67 @@
+# GNU General Public License v3.0 or later (see LICENSE)
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: dcgm_diag
+short_description: Run NVIDIA's DCGM diagnostics
+version_added: 0.1.0
+description:
+  - Runs C(dcgmi diag) of DCGM 3 or 4, whose C(nv-hostengine) must be running.
+  - A test that passes but carries an error is a failure, and a skipped test is not a pass.
+  - It is skipped on a host that is busy, has MIG on, or has a fault that makes load unsafe, and in check mode.
+author: The gpufleet authors
+extends_documentation_fragment:
+  - gpufleet.validation._options.dcgm_diag
+"""
+
+EXAMPLES = r"""
+- name: Run the long diagnostics
+  gpufleet.validation.dcgm_diag:
+    level: 3
+"""
+
+RETURN = r"""
+job_id:
+  description: The job on the host, for M(gpufleet.validation.gpu_job).
+  returned: when a job was started or found
+  type: str
+status:
+  description: C(pass), C(warn), C(fail), C(error), C(skipped) or C(not_applicable).
+  returned: when the job has ended
+  type: str
+reason:
+  description: Why the status is C(error), C(skipped) or C(not_applicable).
+  returned: when the job has ended
+  type: str
+findings:
+  description: What is wrong, with the part, the evidence and the next steps, as in C(report.json).
+  returned: when the job has ended
+  type: list
+  elements: dict
+metrics:
+  description: The figures that were measured, as in C(report.json).
+  returned: when the job has ended
+  type: list
+  elements: dict
+not_checked:
+  description: What could not be looked at, each with its reason.
+  returned: when the job has ended
+  type: list
+  elements: dict
+measurement:
+  description: The raw readings, or null if none could be taken.
+  returned: when the job has ended
+  type: dict
+"""
+
+from ..module_utils._jobs.control import start
+from ..module_utils._module import serve
+from ..module_utils._options import MODULE_OPTIONS
+
+
+def main() -> None:
+    serve(MODULE_OPTIONS["dcgm_diag"], lambda options: start("dcgm", options))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+---
+# What healthy GPUs achieve. Each figure is [value, source], or [value, source, engine] where that engine of ours
+# measures it by the same method. Copies are in GB/s; hbm counts reads and writes, and p2p is one way through
+# NVSwitches. Products are in TFLOPS, named by precision and matrix size. Source names are those of models.yml.
+a100-sxm-40gb:
+  fp16@4096: [228, azure]
+  fp16@8192: [254, azure]
+  fp16@16384: [257, azure]
+a100-sxm-80gb:
+  hbm: [1610, azure]
+  h2d: [26.3, azure]
+  p2p: [274, mle]
+  fp16@4096: [228, azure]
+  fp16@8192: [254, azure]
+  fp16@16384: [257, azure]
+h100-sxm:
+  hbm: [2900, azure]
+  h2d: [51, azure]
+  d2h: [52, azure]
+  p2p: [335, azure-health]
+  bf16@8192: [798, one-card]
+  fp8@4096: [1217, azure]
+  fp8@8192: [1290, azure]
+  fp8@16384: [1377, azure]
+h200-sxm:
+  hbm: [4010, azure]
+  h2d: [52, azure]
+  d2h: [52, azure]
+  p2p: [396, mle]
+  bf16@8192: [769, one-card]
+  fp8@4096: [1249, azure]
+  fp8@8192: [1301, azure]
+  fp8@16384: [1366, azure]
+h800-sxm:
+  p2p: [160, h800-threads]
+gb200:
+  hbm: [5715, mle]
+  h2d: [201, azure]
+  d2h: [193, azure]
+  p2p: [747, mle]
+  fp8@4096: [2835, azure]
+  fp8@8192: [2877, azure]
+  fp8@16384: [2907, azure]

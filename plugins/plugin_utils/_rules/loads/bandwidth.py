@@ -1,0 +1,124 @@
+"""The memory check. Each path has its own yardstick: HBM, PCIe, or NVLink one way."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from ....module_utils._measurements.load import Copy
+from ..grouping import grouped
+from ..phrases import counted, listed
+from ..results import HOST, Component, Gap, finding
+from ..topology import nvlinks_between
+from .loaded import Loaded, Observation, Obstacle
+from .yardsticks import Figure, yardstick
+
+_SMALLEST_JUDGED_MIB = 256  # twice the largest L2 cache
+_PATHS = {
+    "hbm": ("memory bandwidth", "hbm-slow"),
+    "h2d": ("the copy from the host", "host-copy-slow"),
+    "d2h": ("the copy to the host", "host-copy-slow"),
+    "p2p": ("the copy between GPUs", "nvlink-slow"),
+}
+
+
+def proof_of_copies(loaded: Loaded) -> Iterator[Observation]:
+    copies, gpus = loaded.load.results.copies, loaded.finished
+    have = {(each.path, each.gpu, each.peer) for each in copies if each.gb_s or each.unavailable}
+    owed: list[tuple[str, int, int | None]] = [(path, gpu, None) for path in ("hbm", "h2d", "d2h") for gpu in gpus]
+    owed += [("p2p", one, other) for one, other in itertools.permutations(gpus, 2)]
+    if missing := [each for each in owed if each not in have]:
+        paths, whose = (listed(dict.fromkeys(each[at] for each in missing)) for at in (0, 1))
+        yield Obstacle(f"{loaded.load.engine} gave no {paths} figure for GPU {whose}. Read its log in the run folder")
+    for alike in grouped((each for each in copies if each.unavailable), lambda each: (each.path, each.unavailable)):
+        whose = listed(dict.fromkeys(each.gpu for each in alike))
+        yield Gap(f"{alike[0].path} copies of GPU {whose}", str(alike[0].unavailable))
+
+
+def wrong_data(loaded: Loaded) -> Iterator[Observation]:
+    for copy in loaded.load.results.copies:
+        if copy.wrong_words:
+            words = counted(copy.wrong_words, "word")
+            id_ = "memory-miscompare" if copy.path == "hbm" else "silent-corruption"
+            yield finding(id_, _part(loaded, copy), f"{copy.path} copy: {words} of 64 bits differed", words=words)
+
+
+def slow_own_copies(loaded: Loaded) -> Iterator[Observation]:
+    for copy in loaded.load.results.copies:
+        if copy.path != "p2p" and copy.gb_s:
+            figure = _figure(loaded, copy, copy.gb_s)
+            yield figure.metric
+            if copy.path == "hbm" and loaded.speed_counts and _is_large(loaded):
+                yield from figure.impossible(loaded.before.model(loaded.gpu(copy.gpu)).memory_gb_s)
+            if figure.is_slow:
+                case = "warn" if figure.only_warns else None
+                yield finding(_PATHS[copy.path][1], figure.part, figure.evidence, case=case, **figure.wording)
+
+
+def slow_peer_copies(loaded: Loaded) -> Iterator[Observation]:
+    copies = [each for each in loaded.load.results.copies if each.path == "p2p"]
+    figures = {copy: _figure(loaded, copy, copy.gb_s) for copy in copies if copy.gb_s}
+    for copy, figure in figures.items():
+        yield figure.metric
+        if loaded.speed_counts:
+            yield from figure.impossible(loaded.before.model(loaded.gpu(copy.gpu)).nvlink_gb_s)
+    for part, slow in _blame(loaded, [copy for copy, figure in figures.items() if figure.is_slow]):
+        worst = figures[min(slow, key=lambda copy: copy.gb_s or 0)]
+        cells = ", ".join(f"{copy.gpu} to {copy.peer}: {copy.gb_s:g}" for copy in slow)
+        case = "copy_warn" if worst.only_warns else "copy"
+        yield finding("nvlink-slow", part, f"GB/s from GPU {cells}", worst.evidence, case=case, **worst.wording)
+    cut_off = [copy for copy in copies if copy.unavailable == "no peer access" and _nvlinks(loaded, copy)]
+    for part, pairs in _blame(loaded, cut_off):
+        evidence = f"from GPU {', '.join(f'{copy.gpu} to {copy.peer}' for copy in pairs)}"
+        yield finding("nvlink-slow", part, evidence, case="no_access")
+
+
+def _blame(loaded: Loaded, bad: Sequence[Copy]) -> Iterator[tuple[Component, list[Copy]]]:
+    """A GPU that is bad with every peer is at fault. If all are, the host is. What is left is down to its pair."""
+    gpus = loaded.load.gpus
+    partners = {
+        gpu: {each.gpu if each.peer == gpu else each.peer for each in bad if gpu in _ends(each)} for gpu in gpus
+    }
+    guilty = [gpu for gpu in gpus if len(partners[gpu]) == len(gpus) - 1 > 1]
+    if bad and len(guilty) == len(gpus):
+        yield HOST, list(bad)
+        return
+    for gpu in guilty:
+        yield loaded.part(gpu), [each for each in bad if gpu in _ends(each)]
+    for pair in grouped(
+        (each for each in bad if set(guilty).isdisjoint(_ends(each))), lambda each: frozenset(_ends(each))
+    ):
+        yield loaded.part(*sorted(_ends(pair[0]))), pair
+
+
+def _figure(loaded: Loaded, copy: Copy, gb_s: float) -> Figure:
+    applies = _is_large(loaded) and _is_built_like_the_reference(loaded, copy)
+    measure = yardstick(loaded, copy.gpu, copy.path, loaded.settings["expected_gb_s"], applies=applies)
+    return Figure(copy.path, _PATHS[copy.path][0], _part(loaded, copy), gb_s, "GB/s", measure)
+
+
+def _is_built_like_the_reference(loaded: Loaded, copy: Copy) -> bool:
+    gpu, host = loaded.gpu(copy.gpu), loaded.before
+    if copy.path == "p2p":  # without NVSwitches, a GPU's links are shared out among its peers
+        return any(link.peer == "switch" for link in gpu.nvlinks or ())
+    if copy.path == "hbm" or host.model(gpu).grace:
+        return True
+    lanes = host.settings["expected_pcie_width"] or (gpu.pcie_width if host.is_virtual else gpu.pcie_max_width)
+    return lanes == 16 and gpu.pcie_max_gen == host.model(gpu).pcie_gen
+
+
+def _is_large(loaded: Loaded) -> bool:
+    return bool(loaded.settings["buffer_mib"] >= _SMALLEST_JUDGED_MIB)
+
+
+def _ends(copy: Copy) -> tuple[int, ...]:
+    return (copy.gpu,) if copy.peer is None else (copy.gpu, copy.peer)
+
+
+def _part(loaded: Loaded, copy: Copy) -> Component:
+    return loaded.part(*_ends(copy))
+
+
+def _nvlinks(loaded: Loaded, copy: Copy) -> int:
+    return nvlinks_between(*map(loaded.gpu, _ends(copy)))
+
+
+RULES = (proof_of_copies, wrong_data, slow_own_copies, slow_peer_copies)

@@ -1,0 +1,57 @@
+"""The compute check."""
+
+from collections.abc import Iterator
+
+from ..grouping import grouped
+from ..phrases import counted, listed
+from ..results import Gap, Metric, finding
+from .loaded import Loaded, Observation, Obstacle
+from .yardsticks import Figure, yardstick
+
+# Ten or more times what rounding gives. An fp8 product is written out in bf16.
+_TOLERANCE = {"fp64": 1e-12, "fp32": 1e-4, "tf32": 1e-2, "fp16": 1e-2, "bf16": 2e-2, "fp8": 2e-2}
+
+
+def proof_of_products(loaded: Loaded) -> Iterator[Observation]:
+    gemms = loaded.load.results.gemms
+    have = {(each.gpu, each.dtype) for each in gemms if each.tflops or each.unavailable}
+    for gpu in loaded.finished:
+        if missing := [dtype for dtype in loaded.settings["dtypes"] if (gpu, dtype) not in have]:
+            yield Obstacle(f"the worker of {loaded.part(gpu).label} gave no {listed(missing)} figure. Read its log")
+    for alike in grouped((each for each in gemms if each.unavailable), lambda each: each.dtype):
+        yield Gap(
+            f"{alike[0].dtype} on GPU {listed(each.gpu for each in alike)}", f"not applicable: {alike[0].unavailable}"
+        )
+
+
+def wrong_products(loaded: Loaded) -> Iterator[Observation]:
+    for gemm in loaded.load.results.gemms:
+        if gemm.wrong_words:
+            evidence = f"{gemm.dtype}: the first and the last product differ in {counted(gemm.wrong_words, 'word')}"
+            yield finding("silent-corruption", loaded.part(gemm.gpu), evidence)
+        if (gemm.relative_error or 0) > _TOLERANCE[gemm.dtype]:
+            evidence = f"{gemm.dtype}: relative error {gemm.relative_error:.1e}, allowed {_TOLERANCE[gemm.dtype]:.0e}"
+            yield finding("silent-corruption", loaded.part(gemm.gpu), evidence)
+
+
+def slow_products(loaded: Loaded) -> Iterator[Observation]:
+    for gemm in loaded.load.results.gemms:
+        if not gemm.tflops:
+            continue
+        gpu, part = loaded.gpu(gemm.gpu), loaded.part(gemm.gpu)
+        model = loaded.before.model(gpu)
+        is_capped = (gpu.power_limit_w or float("inf")) < (model.power_w or 0)
+        name, own = f"{gemm.dtype}@{loaded.settings['matrix_size']}", loaded.settings["expected_tflops"]
+        measure = yardstick(loaded, gemm.gpu, name, own, applies=not is_capped)
+        figure = Figure(gemm.dtype, f"the {gemm.dtype} product", part, gemm.tflops, "TFLOPS", measure)
+        yield figure.metric
+        yield Metric(f"{gemm.dtype}.spread", part, gemm.spread_pct or 0, "%")
+        if loaded.speed_counts:
+            yield from figure.impossible(model.peak_tflops.get(gemm.dtype))
+        if figure.is_slow:
+            yield finding(
+                "gemm-slow", part, figure.evidence, case="warn" if figure.only_warns else None, **figure.wording
+            )
+
+
+RULES = (proof_of_products, wrong_products, slow_products)

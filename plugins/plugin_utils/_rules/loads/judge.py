@@ -1,0 +1,57 @@
+"""From a load's measurement to its judgement."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ....module_utils._measurements.load import Hold, Load
+from ..._catalog.remedies import remedy_for
+from ..folding import fold
+from ..host import Host
+from ..results import HOST, Finding, Gap, Judgement, Metric, Status, finding, status_of
+from . import bandwidth, compute, dcgm, stress, telemetry, workers
+from .loaded import Loaded, Obstacle, Rule
+
+_EVERY_LOAD: tuple[Rule, ...] = (*workers.RULES, *telemetry.RULES)
+_RULES: Mapping[str, tuple[Rule, ...]] = {
+    "memory": bandwidth.RULES,
+    "compute": compute.RULES,
+    "stress": (*stress.RULES, *telemetry.STRESS_RULES),
+    "dcgm": dcgm.RULES,
+}
+
+
+def judge_load(check: str, load: Load, settings: Mapping[str, Any]) -> Judgement:
+    if load.lost:
+        evidence = f"it was running the {check} check"
+        return Judgement(Status.FAIL, findings=(finding("host-lost-under-load", HOST, evidence, how=load.lost),))
+    if load.before is None or load.after is None:
+        return Judgement(_status_of_hold(load, settings), load.hold_detail)
+    loaded = Loaded(check, load, Host(load.before, settings), Host(load.after, settings, earlier=load.before))
+    seen = [each for rule in (*_EVERY_LOAD, *_RULES[check]) for each in rule(loaded)]
+    findings = fold(each for each in seen if isinstance(each, Finding))
+    obstacles = [each.reason for each in seen if isinstance(each, Obstacle)]
+    if load.results.complaint and loaded.finished:
+        obstacles = [
+            remedy_for(load.results.complaint) or f"{load.engine} did not run as asked: {load.results.complaint}"
+        ]
+    status, reason = status_of(findings, could_not_measure=bool(obstacles)), "; ".join(dict.fromkeys(obstacles))
+    if load.hold and status is not Status.FAIL:
+        status, reason = Status.SKIPPED, load.hold_detail
+    elif status is Status.PASS and load.results.gemms and all(each.unavailable for each in load.results.gemms):
+        status, reason = Status.NOT_APPLICABLE, "the GPUs have none of the precisions that were asked for"
+    gaps = [each for each in seen if isinstance(each, Gap)]
+    if status is Status.FAIL and reason:
+        gaps, reason = [*gaps, Gap(f"part of the {check} check", reason)], ""
+    metrics = tuple(each for each in seen if isinstance(each, Metric))
+    return Judgement(status, reason or None, findings, metrics, tuple(gaps), load.engine)
+
+
+def _status_of_hold(load: Load, settings: Mapping[str, Any]) -> Status:
+    is_by_design = {
+        Hold.MIG: settings["expected_mig"],
+        Hold.NOT_INSTALLED: not settings.get("required", True),
+        Hold.NEEDS_GPU: True,
+    }
+    if load.hold and is_by_design.get(load.hold):
+        return Status.NOT_APPLICABLE
+    return Status.ERROR if load.hold in (Hold.NOT_INSTALLED, Hold.UNFIT) else Status.SKIPPED

@@ -1,0 +1,61 @@
+"""The stress check."""
+
+from collections.abc import Iterator
+
+from ..grouping import grouped, majority
+from ..phrases import counted
+from ..results import HOST, Metric, finding
+from .loaded import Loaded, Observation, Obstacle
+
+_LEAST_MEMORY_SHARE = 0.5  # of what was asked for, on an empty GPU
+
+
+def proof_of_work(loaded: Loaded) -> Iterator[Observation]:
+    """A pass needs products, the whole duration, a last comparison and the memory that was asked for."""
+    burns = {burn.gpu: burn for burn in loaded.load.results.burns}
+    for index in loaded.finished:
+        burn, whose = burns.get(index), f"the worker of {loaded.part(index).label}"
+        asked_mib = (loaded.gpu(index).memory_total_mib or 0) * loaded.settings["memory_pct"] / 100
+        if burn is None or not burn.products:
+            yield Obstacle(f"{whose} did no work. Read its log in the run folder")
+        elif not burn.is_whole or burn.seconds < loaded.settings["duration_s"]:
+            yield Obstacle(f"{whose} left off after {burn.seconds:g} s with no verdict. Read its log in the run folder")
+        elif (
+            burn.memory_mib is not None
+            and not loaded.is_rehearsal
+            and burn.memory_mib < asked_mib * _LEAST_MEMORY_SHARE
+        ):
+            yield Obstacle(f"{whose} found only {burn.memory_mib} MiB of memory to test. Find out what holds the rest")
+
+
+def wrong_bits(loaded: Loaded) -> Iterator[Observation]:
+    for burn in loaded.load.results.burns:
+        part = loaded.part(burn.gpu)
+        if burn.wrong_products:
+            evidence = (
+                f"{loaded.load.engine} counted {counted(burn.wrong_products, 'error')} in {burn.products} products"
+            )
+            yield finding("silent-corruption", part, evidence)
+        if burn.wrong_memory_words:
+            words = counted(burn.wrong_memory_words, "word")
+            yield finding("memory-miscompare", part, f"patterns were held in {burn.memory_mib} MiB", words=words)
+        for name, value, unit in (("tflops", burn.tflops, "TFLOPS"), ("memory_tested", burn.memory_mib, "MiB")):
+            if value:
+                yield Metric(name, part, value, unit)
+
+
+def outvoted_checksum(loaded: Loaded) -> Iterator[Observation]:
+    """A GPU that is wrong every time agrees with itself. One already caught out has no vote."""
+    voters = [burn for burn in loaded.load.results.burns if burn.checksum and not burn.wrong_products]
+    for alike in grouped(voters, lambda burn: loaded.gpu(burn.gpu).device_id):
+        right = majority([burn.checksum for burn in alike])
+        votes = [f"{loaded.part(burn.gpu).label}: checksum {burn.checksum}" for burn in alike]
+        if right is None:
+            yield finding("silent-corruption", HOST, *votes, case="disagreement")
+        for burn in alike:
+            if right and burn.checksum != right:
+                evidence = f"its checksum of the seeded product is {burn.checksum}, and its like's is {right}"
+                yield finding("silent-corruption", loaded.part(burn.gpu), evidence)
+
+
+RULES = (proof_of_work, wrong_bits, outvoted_checksum)

@@ -1,0 +1,27 @@
+---
+healthy H100: {check: compute}
+real torch products: {check: compute, vars: {device: cpu}}
+rehearsal with no GPU: {check: compute, gpus: 0, nvswitches: 0, no_library: true, vars: {device: cpu}}
+slow GPU: {check: compute, gpu: {1: {sim.bf16: 400, sim.fp8: 700}}, expect: [fail gemm-slow on gpu1]}
+five percent of spread: {check: compute, gpu: {1: {sim.bf16: 725}}}
+small matrices: {check: compute, gpu: {1: {sim.bf16: 90, sim.fp8: 100}}, vars: {compute_matrix_size: 1024}}
+deliberate power cap: {check: compute, gpu: {all: {sim.bf16: 450, power_limit_mw: 350000}}}
+faster than the peak: {check: compute, gpu: {1: {sim.bf16: 1900}}, status: error, reason: measurement is wrong}
+A100 has no fp8: {check: compute, model: a100}
+only a precision that it lacks: {check: compute, model: a100, vars: {compute_dtypes: fp8}, status: not_applicable}
+worker that prints nothing: {check: compute, gpu: {1: {sim.cuda_python: silent}}, status: error, reason: GPU 1}
+torch for another GPU:
+  check: compute
+  gpu: {all: {sim.cuda_python: "exit CUDA error: no kernel image is available for execution on the device"}}
+  status: error
+  reason: built for other GPUs
+locked-memory limit:
+  {check: compute, gpu: {0: {sim.cuda_python: exit mlock failed}}, status: error, reason: locked-memory limit}
+interpreter that does not exist: {check: compute, vars: {python: /nonexistent}, status: error, reason: gpufleet_python}
+flipped bit in the last product:
+  check: compute
+  fault: [flipped product, gpu0]
+  vars: {compute_dtypes: fp32, compute_warmup: 0, compute_iterations: 19}
+  expect: [fail silent-corruption on gpu0]
+product that is always far off:
+  {check: compute, fault: [far off, gpu1], vars: {compute_dtypes: bf16}, expect: [fail silent-corruption on gpu1]}

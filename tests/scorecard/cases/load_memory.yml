@@ -1,0 +1,34 @@
+---
+healthy H100: {check: memory, gpus: 8}
+healthy A100: {check: memory, model: a100}
+one GPU: {check: memory, gpus: 1}
+real torch copies: {check: memory, vars: {device: cpu}}
+slow HBM: {check: memory, gpu: {1: {sim.hbm: 1500}}, expect: [fail hbm-slow on gpu1]}
+HBM somewhat slow: {check: memory, gpu: {1: {sim.hbm: 2000}}, expect: [warn hbm-slow on gpu1]}
+buffer that fits in cache: {check: memory, gpu: {0: {sim.hbm: 1500}, 1: {sim.hbm: 9000}}, vars: {memory_buffer_mib: 16}}
+HBM faster than it can be: {check: memory, gpu: {1: {sim.hbm: 9000}}, status: error, reason: measurement is wrong}
+unknown model with no reference: {check: memory, gpu: {all: {device_id: 0x2fff, sim.hbm: 500, sim.p2p: 20}}}
+under the operator's reference:
+  {check: memory, gpu: {1: {sim.hbm: 2600}}, vars: {memory_expected_gb_s: {hbm: 2950}}, expect: [warn hbm-slow on gpu1]}
+slow host copy: {check: memory, gpu: {0: {sim.h2d: 26, sim.d2h: 26}}, expect: [fail host-copy-slow on gpu0]}
+Gen4 server by design: {check: memory, gpu: {all: {sim.h2d: 26, sim.d2h: 26, pcie_max_gen: 4}}}
+one slow row: {check: memory, gpus: 4, gpu: {2: {sim.p2p: 150}}, expect: [fail nvlink-slow on gpu2]}
+one slow pair: {check: memory, gpus: 4, gpu: {3: {sim.p2p.1: 230}}, expect: [warn nvlink-slow on gpu1-gpu3]}
+every pair slow: {check: memory, gpus: 4, gpu: {all: {sim.p2p: 45}}, expect: [fail nvlink-slow on host]}
+peer test waived on an NVLink board: {check: memory, gpus: 4, gpu: {all: {sim.p2p: 0}}, expect: [fail nvlink-slow on host]}
+peer test waived on PCIe cards: {check: memory, model: l40s, gpu: {all: {sim.p2p: 0, sim.hbm: 700}}}
+nvbandwidth too old for HBM: {check: memory, nvml: {sim.nvbandwidth_lacks: device_local_copy}}
+nvbandwidth that prints no table: {check: memory, gpu: {0: {sim.nvbandwidth: silent}}, status: error, reason: gave no hbm}
+nvbandwidth that finds wrong data:
+  {check: memory, gpus: 1, gpu: {0: {sim.nvbandwidth: exit Invalid value when checking}}, expect: [fail stress-crash on gpu0]}
+nvbandwidth without its library:
+  check: memory
+  gpu: {0: {sim.nvbandwidth: "exit error while loading shared libraries: libboost_program_options.so"}}
+  status: error
+  reason: LD_LIBRARY_PATH
+nvbandwidth asked for and absent:
+  {check: memory, tools: [], vars: {memory_engine: nvbandwidth}, status: error, reason: nvbandwidth is not installed}
+flipped bit in a copy:
+  {check: memory, fault: [flipped copy, gpu1], expect: [fail memory-miscompare on gpu1, fail silent-corruption on gpu1]}
+flipped bit between GPUs:
+  {check: memory, fault: [flipped copy, p2p], expect: [fail silent-corruption on gpu0-gpu1, fail silent-corruption on gpu1-gpu0]}

@@ -1,0 +1,171 @@
+"""Stand-ins for nvbandwidth, gpu_burn and dcgmi: they take the real tools' flags alone, and print their formats.
+
+A GPU's `sim.*` keys say what they find, and `sim.<tool>` makes one misbehave. While one runs, the stand-in NVML
+shows its GPUs under load.
+"""
+
+import argparse
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+STATE = Path(os.environ["SIMULATED_NVML"])
+NVBANDWIDTH_TESTS = {
+    "host_to_device_memcpy_ce": ("h2d", "memcpy CE CPU(row) -> GPU(column) bandwidth (GB/s)"),
+    "device_to_host_memcpy_ce": ("d2h", "memcpy CE CPU(row) <- GPU(column) bandwidth (GB/s)"),
+    "device_to_device_memcpy_write_ce": ("p2p", "memcpy CE GPU(row) <- GPU(column) bandwidth (GB/s)"),
+    "device_local_copy": ("hbm", "memcpy local GPU(column) bandwidth (GB/s)"),
+}
+DCGM_TESTS = {
+    "software": (1, "Deployment"),
+    "memory": (2, "Hardware"),
+    "pcie": (2, "Integration"),
+    "diagnostic": (3, "Hardware"),
+}
+
+
+def state_of(name):
+    return dict(line.split("=", 1) for line in (STATE / name).read_text().splitlines() if line)
+
+
+def all_gpus():
+    return [state_of(f"gpu{n}") | {"n": n} for n in range(int(state_of("system")["count"]))]
+
+
+def visible_gpus():
+    return [gpu for uuid in os.environ["CUDA_VISIBLE_DEVICES"].split(",") for gpu in all_gpus() if gpu["uuid"] == uuid]
+
+
+def occupy(gpus, tool):
+    for gpu in gpus:
+        (STATE / f"gpu{gpu['n']}.load").write_text(str(os.getpid()))
+    for fault in (gpu.get(f"sim.{tool}", "") for gpu in gpus):
+        if fault == "segfault":
+            os.kill(os.getpid(), signal.SIGSEGV)
+        elif fault == "hang":
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            time.sleep(600)
+        elif fault == "silent":
+            sys.exit(0)
+        elif fault == "orphan":
+            subprocess.Popen(["sleep", "600"], start_new_session=True)
+        elif fault.startswith("exit "):
+            sys.exit(fault.removeprefix("exit "))
+
+
+def nvbandwidth():
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    parser.add_argument("-l", "--list", action="store_true")
+    parser.add_argument("-b", "--bufferSize", type=int)
+    parser.add_argument("-i", "--testSamples", type=int)
+    parser.add_argument("-t", "--testcase", nargs="+")
+    arguments = parser.parse_args()
+    known = [name for name in NVBANDWIDTH_TESTS if name != state_of("system").get("sim.nvbandwidth_lacks")]
+    print("nvbandwidth Version: v0.8\n")
+    if arguments.list:
+        return print(*(f"{n}, {name}:\n\tA test." for n, name in enumerate(known)), sep="\n")
+    gpus = visible_gpus()
+    print(*(f"Device {n}: {gpu['name']} ({gpu['bus_id'].lower()[:-2]})" for n, gpu in enumerate(gpus)), sep="\n")
+    occupy(gpus, "nvbandwidth")
+    for name in arguments.testcase:
+        path, description = NVBANDWIDTH_TESTS[name]
+        rows = [[float(gpu[f"sim.{path}"]) / (2 if path == "hbm" else 1) for gpu in gpus]]
+        if path == "p2p":
+            rows = [[_between(one, other) for other in gpus] for one in gpus]
+        if path == "p2p" and not any(map(any, rows)):
+            print("\nWaived: ")
+            continue
+        print(f"\nRunning {name}.\n{description}\n  " + "".join(f"{n:10}" for n in range(len(gpus))))
+        for n, row in enumerate(rows):
+            print(f"{n:2}" + "".join(f"{cell:10.2f}" if cell else "       N/A" for cell in row))
+        print(f"\nSUM {name} {sum(map(sum, rows)):.2f}")
+    return None
+
+
+def _between(one, other):
+    slowest = min(float(one["sim.p2p"]), float(other["sim.p2p"]))
+    return 0 if one is other else float(one.get(f"sim.p2p.{other['n']}", slowest))
+
+
+def gpu_burn():
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    for flag in ("-d", "-tc"):
+        parser.add_argument(flag, action="store_true")
+    for flag in ("-m", "-stts"):
+        parser.add_argument(flag)
+    parser.add_argument("seconds", type=int)
+    arguments = parser.parse_args()
+    if not Path("compare.fatbin").exists():
+        sys.exit("Couldn't init a GPU test: Error in couldn't find compare kernel: compare.fatbin")
+    (gpu,) = visible_gpus()
+    occupy([gpu], "gpu_burn")
+    fault, free = gpu.get("sim.gpu_burn"), int(gpu.get("sim.free_mib", gpu["memory_mib"]))
+    using = free * int(arguments.m.rstrip("%")) // 100
+    print(f"Initialized device 0 with {gpu['memory_mib']} MB of memory ({free} MB available, using {using} MB of it)")
+    for second in range(1, (1 if fault == "early" else arguments.seconds) + 1):
+        time.sleep(0 if fault == "early" else 1)
+        done = {"idle": 0, "died": -1}.get(fault, second * 270)
+        errors = {"died": "0  (DIED!)", "faulty": "-524288000  (WARNING!)" if second == 1 else "0 "}.get(fault, "0 ")
+        work = f"{100 * second / arguments.seconds:.1f}%  proc'd: {done} ({max(done, 0) and 381000} Gflop/s) "
+        print(f"\r{work}  errors: {errors}  temps: 66 C ", end="", flush=True)
+    print("\nKilling processes with SIGTERM (soft kill)\ndone\n\nTested 1 GPUs:")
+    print(f"\tGPU 0: {'FAULTY' if fault == 'faulty' else 'OK'}")
+
+
+def cuda_python():
+    """An interpreter with a CUDA torch, for the compute check alone. Its figures are simulated like the rest."""
+    if sys.argv[1] == "-c":
+        return print("cuda")
+    order, (gpu,) = json.loads(Path(sys.argv[-1]).read_text()), visible_gpus()
+    occupy([gpu], "cuda_python")
+    speeds = {dtype: gpu.get(f"sim.{dtype}") for dtype in order["options"]["dtypes"]}
+    gemms = [
+        {"gpu": gpu["n"], "dtype": dtype}
+        | ({"tflops": float(speed)} if speed else {"unavailable": "simulated as lacking"})
+        for dtype, speed in speeds.items()
+    ]
+    return Path(f"{order['name']}.results").write_text(json.dumps({"version": "simulated", "gemms": gemms}))
+
+
+def dcgmi():
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    parser.add_argument("command", choices=["diag"])
+    parser.add_argument("-r", type=int, choices=[1, 2, 3, 4], required=True)
+    parser.add_argument("-j", action="store_true", required=True)
+    parser.add_argument("-i")
+    arguments = parser.parse_args()
+    version = state_of("system").get("sim.dcgm", "4.6.1")
+    if version == "stopped":
+        print("Error: unable to establish a connection to the specified host: localhost")
+        sys.exit(235)
+    gpus = [gpu for gpu in all_gpus() if not arguments.i or str(gpu["n"]) in arguments.i.split(",")]
+    occupy(gpus, "dcgmi")
+    categories = [
+        {"category": category, "tests": [{"name": name, "results": [_dcgm_result(gpu, name, version) for gpu in gpus]}]}
+        for name, (level, category) in DCGM_TESTS.items()
+        if level <= arguments.r
+    ]
+    root = {"test_categories": categories}
+    old = {"DCGM GPU Diagnostic": root, "version": version}
+    text = json.dumps({"DCGM Diagnostic": root, "metadata": {"version": version}} if version >= "4" else old, indent=1)
+    print(text)
+    sys.exit(226 if '"Fail"' in text else 0)
+
+
+def _dcgm_result(gpu, name, version):
+    """From a key such as `sim.dcgm.memory: Fail 2 A memory mismatch was detected`."""
+    status, *error = gpu.get(f"sim.dcgm.{name}", "Pass").split(" ", 2)
+    warnings = [{"warning": error[1], "error_severity": int(error[0])}] if error else []
+    if version >= "4":
+        return {"entity_group": "GPU", "entity_id": gpu["n"], "status": status, "warnings": warnings}
+    if version >= "3.3":
+        return {"gpu_id": str(gpu["n"]), "status": status, "warnings": warnings}
+    return {"gpu_ids": str(gpu["n"]), "status": status, "warnings": error[1] if error else ""}
+
+
+if __name__ == "__main__":
+    {"nvbandwidth": nvbandwidth, "gpu_burn": gpu_burn, "dcgmi": dcgmi, "cuda_python": cuda_python}[sys.argv.pop(1)]()
