@@ -73,10 +73,13 @@ def run_load(server, check, during=None, **variables):
     return attend()
 
 
+def sabotage(fault, worker):
+    """The environment in which one real torch worker suffers a fault."""
+    return {"PYTHONPATH": str(CHECKOUT / "tests/simulator/sabotage"), "SABOTAGE": fault, "SABOTAGE_WORKER": worker}
+
+
 def sabotaged(server, fault, worker):
-    """Variables for a rehearsal in which one real torch worker suffers a fault."""
-    planted = {"PYTHONPATH": str(CHECKOUT / "tests/simulator/sabotage"), "SABOTAGE": fault, "SABOTAGE_WORKER": worker}
-    return {"device": "cpu", "environment": server.variables["gpufleet_environment"] | planted}
+    return {"device": "cpu", "environment": server.variables["gpufleet_environment"] | sabotage(fault, worker)}
 
 
 def alarms(judgement):
@@ -154,6 +157,11 @@ def needs(found, what):
 
 def program(name):
     return needs(shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin:/usr/lib/systemd"), name)
+
+
+def needs_sshd():
+    program("sshd")
+    needs(os.geteuid() != 0 or os.path.isdir("/run/sshd"), "/run/sshd, to run sshd as root")
 
 
 def old_python():

@@ -10,6 +10,10 @@
       ansible.builtin.assert:
         that:
           - hosts_seen.healthy.verdict == 'pass'
+          - hosts_seen.healthy.checks.memory.engine == 'nvbandwidth'
+          - hosts_seen.rehearsing.verdict == 'pass'
+          - hosts_seen.rehearsing.checks.stress.engine == 'torch'
+          - hosts_seen.faulty.checks.stress.status == 'skipped'
           - hosts_seen.faulty.verdict == 'fail'
           - hosts_seen.faulty.findings[0].id == 'row-remap-failed'
           - hosts_seen.faulty.findings[0].component['index'] == 1

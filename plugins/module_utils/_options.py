@@ -132,8 +132,10 @@ CHECK_OPTIONS: Mapping[str, Options] = {
         "engine": Option("str", "Only torch measures this.", "auto", ("auto", "torch")),
         "dtypes": Option("list", "The precisions to measure.", default=list(DTYPES), choices=DTYPES, minimum=1),
         "matrix_size": Option("int", "The side of the square matrices.", default=8192, minimum=16, multiple_of=16),
-        "warmup": Option("int", "Products before the timed ones.", default=10, minimum=0),
-        "iterations": Option("int", "How many products the median is taken of.", default=50, minimum=1),
+        "warmup": Option("int", "Products before the timed ones. By default, two seconds' worth.", minimum=0),
+        "iterations": Option(
+            "int", "How many products the median is taken of. By default, two seconds' worth.", minimum=1
+        ),
         "expected_tflops": Option("dict", "Your own references, such as `{bf16: 700}`.", keys=DTYPES),
         **_TIMEOUT,
     },
@@ -173,7 +175,7 @@ def _benchmark_options() -> Options:
     merged = {"kind": kind, **compute, **memory}
     kinds = (("memory", memory), ("compute", compute))
     for name in ("engine", "iterations"):
-        both = (f"For `{kind}` ({each[name].default}): {each[name].help}" for kind, each in kinds)
+        both = (f"For `{kind}`: {each[name].help}" for kind, each in kinds)
         merged[name] = replace(memory[name], help=" ".join(both), default=None)
     return merged
 

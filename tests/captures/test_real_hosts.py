@@ -1,7 +1,5 @@
 """Readings and shapes of real servers, through the whole product."""
 
-import gzip
-import json
 import re
 import tarfile
 from collections import Counter
@@ -11,22 +9,13 @@ import pytest
 from plugins.module_utils._measurements.kernel_log import EventKind
 from plugins.module_utils._probes.kernel_log import read_kernel_log
 from plugins.module_utils._probes.rdma import read_ports
+from tests.captures.expected import right_values, text_of
 from tests.harness import alarms, health_of, host_of, play
 from tests.simulator.rack import write_inventory
 from tests.simulator.replay import from_lspci, from_nvidia_smi, with_ibstat
 from tests.simulator.sysfs import write_files
 
 pytestmark = pytest.mark.usefixtures("simulator")
-
-
-def text_of(path):
-    return (gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()).decode()
-
-
-def right_values(captures, folder):
-    expected = json.loads((captures / "expected.json").read_text())
-    assert {f"{folder}/{path.name}" for path in (captures / folder).iterdir()} <= expected.keys()
-    return {captures / name: values for name, values in expected.items() if name.startswith(f"{folder}/")}
 
 
 def test_real_hosts_replayed_through_the_playbook(captures, tmp_path):

@@ -23,8 +23,8 @@ def copy_gb_s(target, source):
 
 def tflops(dtype):
     left, right = (torch.randn(8192, 8192, device="cuda", dtype=dtype) for _ in range(2))
-    time.sleep(2)  # as rested as a worker's GPU, which has waited for its inputs to be made
-    return 2 * 8192**3 / seconds_each(lambda: left @ right.t(), 10, 50) / 1e12
+    times = int(2 / seconds_each(lambda: left @ right.t(), 1, 3))  # two seconds to settle, and two to measure
+    return 2 * 8192**3 / seconds_each(lambda: left @ right.t(), times, times) / 1e12
 
 
 if __name__ == "__main__":

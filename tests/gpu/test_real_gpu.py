@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness import CHECKOUT, play
+from tests.harness import CHECKOUT, play, sabotage
 from tests.simulator.rack import write_inventory
 
 pytestmark = pytest.mark.gpu
@@ -54,14 +54,25 @@ def test_each_check_passes(with_torch, check):
     assert with_torch.check("here", check)["status"] in ("pass", "warn"), with_torch.problems("here")
 
 
-def test_torch_engines_agree_with_a_plain_loop(with_torch):
+@pytest.fixture(scope="module")
+def plain_loop():
     environment = os.environ | {"CUDA_DEVICE_ORDER": "PCI_BUS_ID"}
-    plain = subprocess.check_output([PYTHON, Path(__file__).with_name("plain_loop.py")], env=environment)
-    (KEPT / "plain-loop.json").write_bytes(plain)
+    printed = subprocess.check_output([PYTHON, Path(__file__).with_name("plain_loop.py")], env=environment)
+    (KEPT / "plain-loop.json").write_bytes(printed)
+    return json.loads(printed)
 
-    found = ratios(figures(with_torch), json.loads(plain))
 
-    assert found == pytest.approx(dict.fromkeys(json.loads(plain), 1), abs=WITHIN)
+@pytest.mark.parametrize(
+    "name", ["memory.hbm", "memory.h2d", "memory.d2h", "compute.fp64", "compute.fp32", "compute.bf16"]
+)
+def test_torch_engines_agree_with_a_plain_loop(with_torch, plain_loop, name):
+    stored = json.loads((with_torch.folder / "hosts/here/health.json").read_text())["measurement"]["now"]
+    is_blind_guest = stored["system"]["virtual_machine"] and all(each["numa_node"] is None for each in stored["pci"])
+    ratio = ratios(figures(with_torch), {name: plain_loop[name]})[name]
+    if name in ("memory.h2d", "memory.d2h") and is_blind_guest:
+        pytest.skip(f"a guest with no NUMA information gets other host memory in each process (ratio {ratio})")
+
+    assert ratio == pytest.approx(1, abs=WITHIN)
 
 
 def test_stress_keeps_the_gpus_saturated(with_torch):
@@ -103,3 +114,21 @@ def test_a_real_tenant_keeps_load_off():
 
     assert run.check("here", "stress")["status"] == "skipped"
     assert "in use" in run.check("here", "stress")["reason"]
+
+
+def test_a_gpu_is_stopped_at_the_critical_temperature(with_torch):
+    idle_c, hottest_c = (figures(with_torch)[name] for name in ("health.temperature", "stress.peak_temperature"))
+    limit_c = (idle_c + 3 * hottest_c) // 4
+    run = validate("hot", checks="stress", stress_duration_s=60, health_temp_critical_c=limit_c)
+
+    assert {(each["id"], each["severity"]) for each in run.problems("here")} == {("gpu-hot", "fail")}
+    assert "was stopped when the GPU reached" in (run.folder / "report.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("fault", "found"), [("flipped product", "silent-corruption"), ("flipped memory", "memory-miscompare")]
+)
+def test_one_flipped_bit_is_caught(fault, found):
+    run = validate(fault.replace(" ", "-"), checks="stress", stress_duration_s=2, environment=sabotage(fault, "gpu0"))
+
+    assert [(each["id"], each["component"]["index"]) for each in run.problems("here")] == [(found, 0)]

@@ -1,11 +1,9 @@
-import os
 
-from tests.harness import ansible, needs, program
+from tests.harness import ansible, needs_sshd
 
 
 def test_validate_over_real_ssh(simulator, tmp_path):
-    program("sshd")
-    needs(os.geteuid() != 0 or os.path.isdir("/run/sshd"), "/run/sshd, to run sshd as root")
+    needs_sshd()
 
     done = ansible("molecule", "test", MOLECULE_EPHEMERAL_DIRECTORY=str(tmp_path))
 

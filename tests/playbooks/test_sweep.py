@@ -71,6 +71,7 @@ def test_every_host_being_dead_still_gives_a_report(tmp_path):
 
     assert run.code == 2
     assert run.verdicts == {"unreachable": "unreachable", "no-python": "incomplete", "no-sudo": "incomplete"}
+    assert run.output.count("sudo was refused") == 1
     assert "no Python 3.9" in run.check("no-python", "health")["reason"]
     assert "sudo was refused" in run.check("no-sudo", "health")["reason"]
     assert (run.folder / "failed.txt").read_text().split() == ["unreachable", "no-python", "no-sudo"]

@@ -7,9 +7,16 @@ vars:
   gpufleet_expected_gpus: 8
   gpufleet_expected_model: h100-sxm
   gpufleet_expected_rdma_ports: 8
+  gpufleet_stress_engine: gpu_burn
+  gpufleet_stress_duration_s: 8
+
+# Every host has these stand-ins, unless it says otherwise.
+common:
+  tools: [nvbandwidth, cuda_python, gpu_burn]
 
 hosts:
   sim-01:
+    gpu: {6: {sim.gpu_burn: faulty}}
   sim-02:
     gpu: {3: {remap_failed: 1, rows_uncorrected: 9, uncorrected: 2, uncorrected_lifetime: 11}}
     log:
@@ -34,3 +41,8 @@ hosts:
     gpu: {2: {corrected_lifetime: 48211, rows_corrected: 1}}
     log:
       - "NVRM: Xid (PCI:0000:4c:00): 31, pid=4711, name=python3, Ch 00000008, MMU Fault: ENGINE GRAPHICS"
+  # The real torch workloads, with the CPU in place of each GPU.
+  sim-08:
+    gpus: 2
+    tools: []
+    vars: {gpufleet_device: cpu, gpufleet_expected_gpus: 2, gpufleet_expected_rdma_ports: 2}

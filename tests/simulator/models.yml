@@ -114,7 +114,8 @@ h100:
     sim.fp8: 1310
 h200:
   server: {gpus: 8, rails: 8, nvswitches: 4}
-  gpu: {<<: *h100, name: NVIDIA H200, device_id: 0x2335, memory_mib: 143771, memory_mhz: 3201}
+  gpu: {<<: *h100, name: NVIDIA H200, device_id: 0x2335, memory_mib: 143771, memory_mhz: 3201,
+        max_operating_c: 87, slowdown_c: 89, sim.hbm: 4180}
 h100-nvl:
   server: {gpus: 4, rails: 0, nvswitches: 0}
   gpu: {<<: *h100, name: NVIDIA H100 NVL, device_id: 0x2321, memory_mib: 95830, fabric_state: 0, nvlinks_down: 1}

@@ -29,4 +29,4 @@ if __name__ == "__main__":
     rack, target = yaml.safe_load(Path(sys.argv[1]).read_text()), Path(sys.argv[2]).absolute()
     for host in rack["hosts"]:
         shutil.rmtree(target / host, ignore_errors=True)
-    build_rack(target, rack["hosts"], rack["vars"])
+    build_rack(target, {name: rack["common"] | own for name, own in rack["hosts"].items()}, rack["vars"])

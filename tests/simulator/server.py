@@ -179,10 +179,10 @@ class Server:
             time.sleep(0.05)
         return not self.job_processes()
 
-    def wait_for_load(self, seconds=120):
-        """Until a worker has started."""
+    def wait_for_load(self, check="", seconds=120):
+        """Until a worker is running."""
         deadline = time.monotonic() + seconds
-        while not any(log.name != "supervisor.log" for log in self.folder.glob("work/*/*/*.log")):
+        while not any(log.name != "supervisor.log" for log in self.folder.glob(f"work/*/{check}*/*.log")):
             assert time.monotonic() < deadline, "no load started"
             time.sleep(0.05)
 

@@ -33,6 +33,9 @@ class Sshd:
             "Subsystem sftp internal-sftp",
         ]
         (self.folder / "config").write_text("\n".join(settings) + "\n")
+        self.listen()
+
+    def listen(self):
         sshd = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
         subprocess.run([sshd, "-f", self.folder / "config", "-E", self.folder / "log"], check=True)
         for _ in range(100):
@@ -56,6 +59,7 @@ class Sshd:
     def stop(self):
         if (self.folder / "pid").exists():
             os.kill(int((self.folder / "pid").read_text()), signal.SIGTERM)
+            (self.folder / "pid").unlink(missing_ok=True)
 
 
 def free_port():

@@ -14,7 +14,7 @@ _DCGM_S = {1: 20, 2: 150, 3: 900, 4: 5400}  # its documentation: seconds, about 
 def expected_s(check: str, options: Mapping[str, Any]) -> float:
     if check == "stress":
         return float(options["duration_s"]) + _START_UP_S
-    return _DCGM_S[options["level"]] if check == "dcgm" else 20 + _START_UP_S
+    return _DCGM_S[options["level"]] if check == "dcgm" else 25 + _START_UP_S
 
 
 def worker_deadline_s(check: str, options: Mapping[str, Any]) -> float:

@@ -53,7 +53,8 @@ _PATTERNS = tuple(
         (EventKind.LINK_DOWN, r"\b(?P<netdev>[\w.-]{1,15}): [Ll]ost carrier"),
         (EventKind.MACHINE_CHECK, r"Machine Check(?: Exception)?: \w+ Bank \d+: (?P<status>[0-9a-f]{16})"),
         (EventKind.MACHINE_CHECK, r"EDAC MC\d+: \d+ (?P<grade>CE|UE) "),
-        (EventKind.MACHINE_CHECK, r"(?P<grade>Uncorrected) hardware memory error|Memory failure: 0x\w+: recovery action"),
+        (EventKind.MACHINE_CHECK, r"(?P<grade>Uncorrected) hardware memory error"),
+        (EventKind.MACHINE_CHECK, r"Memory failure: 0x\w+: recovery action"),
         # Without the {N}, the same words are firmware replaying an error of the boot before.
         (EventKind.MACHINE_CHECK, r"\{\d+}\[Hardware Error]: event severity: (?P<grade>fatal)"),
         (EventKind.MACHINE_CHECK, r"Machine check events (?P<grade>logged)"),

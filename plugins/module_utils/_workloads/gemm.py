@@ -22,6 +22,7 @@ _DTYPES = {
     "bf16": (torch.bfloat16, (8, 0)),
     "fp8": (torch.float8_e4m3fn, (8, 9)),
 }
+_SPAN_S, _REHEARSAL_SPAN_S, _MOST_LAPS = 2.0, 0.05, 10_000
 _FAR_OFF = 1e9  # stands for a NaN, which JSON cannot hold
 
 
@@ -47,8 +48,7 @@ class Product:
 
     def relative_error(self) -> float:
         """Freivalds' check in fp64: every element counts, at the cost of three matrix-vector products."""
-        probe = torch.randn(len(self.out), dtype=torch.float64, generator=torch.Generator().manual_seed(3))
-        probe = probe.to(self.out.device)
+        probe = torch.randn(len(self.out), dtype=torch.float64, device=self.out.device)
         right = self._left.double() @ (self._right.double() @ probe)
         error = (self.out.double() @ probe - right).norm() / right.norm()
         return float(error.nan_to_num(_FAR_OFF, _FAR_OFF))
@@ -57,6 +57,14 @@ class Product:
 def lacks(device: Cpu, dtype: str) -> str | None:
     needed = _DTYPES[dtype][1]
     return f"it needs compute capability {needed[0]}.{needed[1]}" if device.capability < needed else None
+
+
+def _counts(device: Cpu, product: Product, options: Mapping[str, Any]) -> tuple[int, int]:
+    """A GPU takes about a second to settle at its power limit, and until then runs up to 15 % faster."""
+    span_s = _REHEARSAL_SPAN_S if device.is_rehearsal else _SPAN_S
+    is_given = options["warmup"] is not None and options["iterations"]
+    fit = 0 if is_given else min(max(int(span_s / min(device.time_laps(product, 3))), 3), _MOST_LAPS)
+    return fit if options["warmup"] is None else options["warmup"], options["iterations"] or fit
 
 
 def gemms(devices: Sequence[Cpu], options: Mapping[str, Any], peers: Peers) -> Iterator[Gemm]:
@@ -74,7 +82,8 @@ def gemms(devices: Sequence[Cpu], options: Mapping[str, Any], peers: Peers) -> I
         device.mark()()
         # All GPUs at once, so that they share power and cooling as they do in training.
         peers.start_together(dtype)
-        laps = device.time_laps(product, options["warmup"] + options["iterations"])[options["warmup"] :]
+        warmup, iterations = _counts(device, product, options)
+        laps = device.time_laps(product, warmup + iterations)[warmup:]
         seconds, spread_pct = median_and_spread_pct(laps)
         tflops = float(f"{product.flops / seconds / 1e12:.4g}")
         yield Gemm(

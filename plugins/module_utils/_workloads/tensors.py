@@ -9,8 +9,9 @@ import torch
 
 
 def random_matrix(size: int, seed: int, dtype: torch.dtype, where: torch.device) -> torch.Tensor:
-    """Made on the CPU, so that every GPU gets the same one. Zeros would draw less power and run 15 % too fast."""
-    return torch.randn(size, size, generator=torch.Generator().manual_seed(seed)).to(where).to(dtype)
+    """Random in every bit. Zero bits draw less power: on an H200, fp64 made from fp32 ran 17 % too fast."""
+    torch.manual_seed(seed)
+    return torch.randn(size, size, dtype=torch.float64, device=where).to(dtype)
 
 
 def words(tensor: torch.Tensor) -> torch.Tensor:

@@ -549,7 +549,7 @@ groups:
       summary: *slow
       next_steps: ["Check the GPU's PCIe link, and that its CPU has all its memory channels filled."]
       seen_as: A pinned copy to or from the host is under its yardstick.
-      not_flagged: A slot that is narrower or older than the model's by design.
+      not_flagged: A slot that is narrower or older than the model's by design, and a guest with no NUMA information.
       cases: *warns
     acs-enabled:
       severity: warn

@@ -12,6 +12,9 @@ under the operator's reference:
   {check: memory, gpu: {1: {sim.hbm: 2600}}, vars: {memory_expected_gb_s: {hbm: 2950}}, expect: [warn hbm-slow on gpu1]}
 slow host copy: {check: memory, gpu: {0: {sim.h2d: 26, sim.d2h: 26}}, expect: [fail host-copy-slow on gpu0]}
 Gen4 server by design: {check: memory, gpu: {all: {sim.h2d: 26, sim.d2h: 26, pcie_max_gen: 4}}}
+guest that is not told its NUMA node:
+  {check: memory, gpus: 1, vm: true, pci: {gpu0: {numa_node: -1}}, gpu: {0: {sim.h2d: 38, sim.d2h: 28}}}
+slow host copy in a guest that is: {check: memory, gpus: 1, vm: true, gpu: {0: {sim.d2h: 28}}, expect: [fail host-copy-slow on gpu0]}
 one slow row: {check: memory, gpus: 4, gpu: {2: {sim.p2p: 150}}, expect: [fail nvlink-slow on gpu2]}
 one slow pair: {check: memory, gpus: 4, gpu: {3: {sim.p2p.1: 230}}, expect: [warn nvlink-slow on gpu1-gpu3]}
 every pair slow: {check: memory, gpus: 4, gpu: {all: {sim.p2p: 45}}, expect: [fail nvlink-slow on host]}

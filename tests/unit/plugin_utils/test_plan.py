@@ -50,6 +50,12 @@ def test_empty_means_the_default(empty):
         ({"gpus": "0-3"}, "indexes or UUIDs"),
         ({"run_id": "../up"}, "letters, digits"),
         ({"run_id": "latest"}, "not be 'latest'"),
+        ({"compute_dtypes": "bf16,fp61"}, "Did you mean fp6"),
+        ({"compute_dtypes": []}, "must not be an empty list"),
+        ({"compute_matrix_size": 1000}, "multiple of 16"),
+        ({"compute_expected_tflops": {"bf16": "fast"}}, "must be a number"),
+        ({"memory_expected_gb_s": {"hmb": 1}}, "Did you mean hbm?"),
+        ({"stress_timeout_s": 30}, "longer than its duration_s"),
         ({"root": "host"}, "absolute path"),
         ({"environment": "A=secret"}, "must be a mapping."),
         ({"health_xid_classes": {94: "rest"}}, "Did you mean reset?"),
@@ -87,3 +93,30 @@ def test_tags_that_leave_nothing_or_are_misspelt_are_refused(invocation, message
     with pytest.raises(PlanError) as refusal:
         make_plan({"a": {}}, invocation)
     assert message in str(refusal.value)
+
+
+def test_a_load_brings_health_with_it():
+    assert make_plan({"a": {"gpufleet_checks": "stress,memory"}}, Invocation()).checks == ("health", "memory", "stress")
+    assert make_plan({"a": {}}, Invocation(tags=["compute"])).checks == ("health", "compute")
+
+
+def test_a_sweep_runs_no_load_whatever_the_inventory_says():
+    plan = make_plan(
+        {"a": {"gpufleet_profile": "acceptance", "gpufleet_checks": "health,stress"}}, Invocation(is_sweep=True)
+    )
+    assert (plan.run["profile"], plan.checks) == ("sweep", ("health",))
+
+
+def test_a_variable_beats_the_profile_and_the_profile_the_default():
+    given = ({}, {"profile": "acceptance"}, {"profile": "acceptance", "stress_duration_s": 5})
+    assert [settings_for("stress", each)["duration_s"] for each in given] == [60, 600, 5]
+
+
+def test_loading_many_hosts_takes_a_limit_or_a_confirmation():
+    hosts = {f"gpu-{n}": {} for n in range(17)}
+    with pytest.raises(PlanError, match="gpufleet_confirm_load"):
+        make_plan(hosts, Invocation())
+
+    for invocation in (Invocation(is_limited=True), Invocation(is_check_mode=True), Invocation(is_sweep=True)):
+        assert len(make_plan(hosts, invocation).hosts) == 17
+    assert "stress" in make_plan({name: {"gpufleet_confirm_load": "yes"} for name in hosts}, Invocation()).checks

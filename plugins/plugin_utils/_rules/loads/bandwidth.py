@@ -101,6 +101,9 @@ def _is_built_like_the_reference(loaded: Loaded, copy: Copy) -> bool:
         return any(link.peer == "switch" for link in gpu.nvlinks or ())
     if copy.path == "hbm" or host.model(gpu).grace:
         return True
+    # A guest that is not told the GPU's NUMA node cannot pin memory near it. A healthy H200 gave 28 to 41 GB/s so.
+    if host.is_virtual and (gpu.pci not in host.pci or host.pci[gpu.pci].numa_node is None):
+        return False
     lanes = host.settings["expected_pcie_width"] or (gpu.pcie_width if host.is_virtual else gpu.pcie_max_width)
     return lanes == 16 and gpu.pcie_max_gen == host.model(gpu).pcie_gen
 

@@ -1,0 +1,44 @@
+import pytest
+
+from plugins.module_utils._tools import dcgmi, gpu_burn, nvbandwidth
+from tests.captures.expected import right_values
+
+
+def test_nvbandwidth(captures):
+    for path, expected in right_values(captures, "nvbandwidth").items():
+        output = nvbandwidth.parse(path.read_text())
+
+        assert (output.version, len(output.addresses)) == (expected["version"], expected["gpus"])
+        assert list(output.matrices) == [test["name"] for test in expected["tests"]]
+        for test in expected["tests"]:
+            cells = [cell for row in output.matrices[test["name"]] for cell in row if cell is not None]
+            assert (len(cells), min(cells), max(cells)) == (test["cells"], test["min"], test["max"])
+            assert sum(cells) == pytest.approx(test["sum"], abs=0.07)
+
+
+def test_nvbandwidth_has_the_tests_that_we_ask_for(captures):
+    listed = nvbandwidth.parse_list((captures / "nvbandwidth/v0.8-list.txt").read_text())
+
+    assert len(listed) == 35
+    assert set(nvbandwidth.TESTS.values()) < set(listed)
+
+
+def test_gpu_burn(captures):
+    for path, expected in right_values(captures, "gpu-burn").items():
+        tallies = [tally for _, tally in sorted(gpu_burn.parse(path.read_text().splitlines()).items())]
+
+        assert [each.verdict for each in tallies] == expected["verdicts"]
+        assert [each.gflops for each in tallies] == expected["last_gflops"]
+        assert [each.errors for each in tallies] == expected["last_errors"]
+        assert max(each.hottest_c for each in tallies) == expected["max_temp_c"]
+        assert all(each.products and each.memory_mib for each in tallies)
+
+
+def test_dcgm(captures):
+    for path, expected in right_values(captures, "dcgm").items():
+        results, by_name = dcgmi.parse(path.read_text()), {}
+        for test in results.dcgm_tests:
+            by_name.setdefault(test.name, {})[test.gpu] = test.status.title()
+
+        assert results.version == expected["version"]
+        assert by_name == {name: dict(enumerate(each)) for name, each in expected["status_per_gpu"].items()}

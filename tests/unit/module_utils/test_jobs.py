@@ -1,0 +1,159 @@
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from plugins.module_utils._jobs.folder import WorkFolder
+from plugins.module_utils._jobs.guard import Tenancy
+from plugins.module_utils._jobs.logs import MAX_LOG_BYTES, capped
+from plugins.module_utils._jobs.workers import near_cpus
+from plugins.module_utils._measurements.gpu import GpuProcess
+from plugins.module_utils._measurements.load import Ending
+from tests.harness import CHECKOUT, alarms, run_load, sabotaged, start_load
+
+BURNING = {"gpus": 2, "tools": ["gpu_burn"]}
+
+
+def test_a_hot_gpu_is_stopped_and_the_other_goes_on(server):
+    _, load = run_load(server(**BURNING, gpu={0: {"load.temperature": 90}}), "stress", stress_duration_s=5)
+
+    assert [each.ending for each in load.workers] == [Ending.TOO_HOT, Ending.FINISHED]
+    assert [each.is_whole for each in load.results.burns] == [False, True]
+    assert len(load.traces[1].power_w) >= 4
+
+
+def test_a_hung_worker_gives_its_stack_and_does_not_hold_up_its_peer(server):
+    host = server(gpus=2)
+    options = {"compute_timeout_s": 40, "compute_dtypes": "fp32,bf16", **sabotaged(host, "hang", "gpu0")}
+
+    judgement, load = run_load(host, "compute", **options)
+
+    assert alarms(judgement) == ["fail stress-crash on gpu0"]
+    assert "in strike" in load.logs["gpu0"]
+    assert [(each.gpu, each.dtype) for each in load.results.gemms] == [(1, "fp32"), (1, "bf16")]
+
+
+def test_our_previous_load_does_not_trip_the_guard(server):
+    host = server(**BURNING)
+    run_load(host, "stress", stress_duration_s=1)
+    host.change(gpu={0: {"used_mib": 70000}})
+    attend = start_load(host, "stress", stress_duration_s=1)
+    with pytest.raises(AssertionError, match="no load started"):
+        host.wait_for_load(seconds=3)
+    host.change(gpu={0: {"used_mib": 0}})
+
+    assert attend()[0].status.value == "pass"
+
+
+def test_workers_die_with_their_supervisor_and_its_lock_does_not_block(server):
+    host = server(**BURNING)
+    attend = start_load(host, "stress", stress_duration_s=300)
+    host.wait_for_load()
+    (supervisor,) = [pid for pid in host.job_processes() if os.getsid(pid) == pid and b"supervisor" in _command(pid)]
+    os.kill(supervisor, signal.SIGKILL)
+
+    with pytest.raises(AssertionError, match="supervisor died"):
+        attend()
+    assert host.has_no_job_left()
+    assert run_load(host, "stress", stress_duration_s=1)[0].status.value == "pass"
+
+
+def _command(pid):
+    return Path(f"/proc/{pid}/cmdline").read_bytes()
+
+
+def test_what_a_worker_inherits(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "inherited-secret")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "1,0")
+    first_cpu = min(os.sched_getaffinity(0))
+    host = server(gpus=2)
+    host.change(files={f"{host.pci['gpu1'].path}/local_cpulist": str(first_cpu)})
+    python = tmp_path / "python"
+    python.write_text(
+        "#!/bin/sh\nenv; grep Cpus_allowed_list /proc/self/status; echo memlock $(ulimit -l) $(ulimit -Hl)"
+    )
+    python.chmod(0o755)
+    environment = host.variables["gpufleet_environment"] | {"HF_TOKEN": "given-secret", "NCCL_DEBUG": "INFO"}
+    limits = resource.getrlimit(resource.RLIMIT_MEMLOCK)
+    resource.setrlimit(resource.RLIMIT_MEMLOCK, (4096, limits[1]))
+    try:
+        _, load = run_load(host, "compute", python=str(python), environment=environment)
+    finally:
+        resource.setrlimit(resource.RLIMIT_MEMLOCK, limits)
+
+    lines = load.logs["gpu1"].splitlines()
+    assert {
+        f"CUDA_VISIBLE_DEVICES={host.gpus[1]['uuid']}",
+        "NCCL_DEBUG=INFO",
+        f"Cpus_allowed_list:\t{first_cpu}",
+    } < set(lines)
+    assert lines[-1].split()[1] == lines[-1].split()[2]
+    assert "-secret" not in json.dumps(load.logs)
+    assert not any(b"-secret" in path.read_bytes() for path in host.folder.glob("work/*/*/*.*"))
+
+
+@pytest.mark.parametrize("trap", ["link", "open to others"])
+def test_a_work_folder_that_is_not_ours_alone_is_refused(tmp_path, trap):
+    folder = tmp_path / f"gpufleet-{os.geteuid()}"
+    (tmp_path / "elsewhere").mkdir(mode=0o700)
+    folder.symlink_to("elsewhere") if trap == "link" else folder.mkdir(mode=0o755)
+
+    with pytest.raises(OSError, match="not a private folder"):
+        WorkFolder.open({"work_dir": tmp_path, "root": "/"})
+
+
+def test_old_jobs_are_removed(tmp_path):
+    work = WorkFolder.open({"work_dir": tmp_path, "root": "/"})
+    old, recent = work.new_job("stress"), work.new_job("stress")
+    for job in (old, recent):
+        job.write("job.json", {})
+    os.utime(old.path, (0, 0))
+
+    work.new_job("stress")
+
+    assert work.jobs() == [recent]
+
+
+def test_in_a_container_processes_are_counted_and_not_compared():
+    ours, theirs = GpuProcess(os.getpid()), GpuProcess(1)
+    on_host, in_container = Tenancy(by_pid=True, ours_per_gpu=1), Tenancy(by_pid=False, ours_per_gpu=1)
+
+    assert (on_host.strangers([ours]), on_host.strangers([theirs])) == ([], [1])
+    assert in_container.strangers([theirs]) == []
+    assert in_container.strangers([theirs, ours])
+
+
+def test_a_long_log_keeps_its_start_and_its_end(tmp_path):
+    (tmp_path / "log").write_bytes(b"start" + b"." * 10**7 + b"\xffend")
+    text = capped(tmp_path / "log")
+
+    assert (text[:5], text[-3:]) == ("start", "end")
+    assert "left out" in text
+    assert len(text) < MAX_LOG_BYTES + 100
+
+
+@pytest.mark.parametrize("cpu_list", [None, "", "N/A", "9000-9001"])
+def test_cpus_that_cannot_be_had_pin_nothing(cpu_list):
+    assert near_cpus(cpu_list) == set()
+
+
+def test_importing_and_running_our_code_leaves_the_root_logger_alone(tmp_path):
+    script = """
+import importlib, logging, pathlib, sys
+def state(): return logging.root.level, logging.root.handlers[:], logging.root.manager.disable, logging.getLoggerClass()
+before, checkout = state(), pathlib.Path(sys.argv[1])
+sys.path.insert(0, str(checkout))
+for path in checkout.glob("plugins/*_utils/**/*.py"):
+    importlib.import_module(".".join(path.relative_to(checkout).with_suffix("").parts))
+from plugins.module_utils._workloads.worker import main
+options = dict(device="cpu", duration_s=0, memory_pct=50, use_doubles=False, use_tensor_cores=True)
+main(dict(name="gpu0", workload="stress", gpus=[[0, None]], peers=["gpu0"], patience_s=1, options=options))
+assert state() == before, state()
+"""
+    subprocess.run([sys.executable, "-c", script, CHECKOUT], cwd=tmp_path, check=True)
+    assert (tmp_path / "gpu0.results").exists()
