@@ -1,4 +1,3 @@
-
 from tests.harness import ansible, needs_sshd
 
 

@@ -72,7 +72,8 @@ def _parse_json(text: str) -> Output:
 
 
 def _addresses(lines: Iterable[str]) -> list[str]:
-    return [pci_address(found[1]) for line in lines if (found := re.search(rf"\(({ADDRESS})\)", line))]
+    found = (re.search(rf"\(({ADDRESS})\)", line) for line in lines)
+    return list(dict.fromkeys(pci_address(each[1]) for each in found if each))
 
 
 def _numbers(rows: Iterable[Iterable[str]]) -> Matrix:

@@ -10,7 +10,8 @@ from plugins.module_utils._tools import dcgmi, gpu_burn, nvbandwidth
 PIECES = [
     "Running device_local_copy.\n", " 0 12.5 N/A\n", "\nSUM x 1", "Device 0: X (00000000:3b:00)\n", '{"nvbandwidth":',
     '{"DCGM Diagnostic":', '{"test_categories":[', '{"tests":[', '{"name":1,"results":[', "]}", "}", "null", "1.2.3",
-    "proc'd: ", "5 (7 Gflop/s) ", "-1 (inf Gflop/s) ", " errors: 0 - ", " temps: -- 9 C", "\n", "\tGPU 0: OK\n", "9" * 5000,
+    "proc'd: ", "5 (7 Gflop/s) ", "-1 (inf Gflop/s) ", " errors: 0 - ", " temps: -- 9 C", "\n", "\tGPU 0: OK\n",
+    "9" * 5000,
 ]  # fmt: skip
 
 
@@ -26,9 +27,10 @@ def test_parsers_take_any_text_and_invent_no_pass(text):
 def test_gpu_burn_errors_are_kept_across_summaries_and_overflows():
     tallies = gpu_burn.parse(
         [
-            "50.0%  proc'd: 9 (1 Gflop/s) - 9 (2 Gflop/s) - -1 (3 Gflop/s)   errors: 0 - -524288000  (WARNING!)- 0  (DIED!)"
-            "  temps: 60 C - -- - 70 C ",
-            "99.0%  proc'd: 18 (1 Gflop/s) - 18 (2 Gflop/s) - -1 (3 Gflop/s)   errors: 0 - 0 - 0   temps: 61 C - -- - 50 C",
+            "50.0%  proc'd: 9 (1 Gflop/s) - 9 (2 Gflop/s) - -1 (3 Gflop/s)   "
+            "errors: 0 - -524288000  (WARNING!)- 0  (DIED!)  temps: 60 C - -- - 70 C ",
+            "99.0%  proc'd: 18 (1 Gflop/s) - 18 (2 Gflop/s) - -1 (3 Gflop/s)   "
+            "errors: 0 - 0 - 0   temps: 61 C - -- - 50 C",
         ]
     )
 

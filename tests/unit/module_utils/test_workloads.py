@@ -15,8 +15,10 @@ CPU = torch.device("cpu")
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
-def test_full_size_products_have_layouts_that_cuda_takes(dtype):
-    """The meta device checks fp8's layout and alignment, which the CPU does not."""
+def test_full_size_products_have_layouts_that_cuda_takes(dtype, monkeypatch):
+    """The meta device checks fp8's layout and alignment, which the CPU does not, but has no form with `out`."""
+    scaled_mm = torch._scaled_mm
+    monkeypatch.setattr(torch, "_scaled_mm", lambda *inputs, out, **rest: out.copy_(scaled_mm(*inputs, **rest)))
     product = Product(dtype, 8192, torch.device("meta"))
     product()
     assert words(product.out).numel() * 8 == product.out.nbytes
