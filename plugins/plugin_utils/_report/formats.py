@@ -7,9 +7,9 @@ from typing import Any
 
 import jinja2
 
-from .._rules.grouping import grouped
 from .._rules.results import Component
 from .._store.folder import RunFolder
+from .figures import figure_table
 from .model import BAD, Report, Verdict
 from .text import html_with_code, markdown
 from .work_list import work_by_action
@@ -49,7 +49,7 @@ def _render(name: str, report: Report) -> str:
     environment.filters.update(
         with_code=html_with_code,
         cells=lambda row: vars(row).values(),
-        metric_rows=lambda metrics: grouped(metrics, lambda each: (each.name, each.expected)),
+        figure_table=figure_table,
     )
     return environment.get_template(f"{name}.j2").render(
         report=report, hosts=report.with_verdict(Verdict), work=work_by_action(report)

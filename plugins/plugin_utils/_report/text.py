@@ -20,4 +20,4 @@ def markdown(text: object) -> str:
 
 def html_with_code(text: str) -> Markup:
     """Advice marks its commands with backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))

@@ -47,9 +47,9 @@ def _notes(host: Host) -> Iterator[str]:
     if system.transparent_huge_pages == "never":
         yield "transparent huge pages are off"
     if system.open_files_limit is not None and 0 <= system.open_files_limit < _ENOUGH_OPEN_FILES:
-        yield f"this session may open only {system.open_files_limit} files"
+        yield f"a login may open only {system.open_files_limit} files"
     if system.locked_memory_limit_mib not in (None, -1):
-        yield f"this session may lock only {system.locked_memory_limit_mib} MiB of memory, and RDMA needs no limit"
+        yield f"a login may lock only {system.locked_memory_limit_mib} MiB of memory, and RDMA wants it unlimited"
     if system.cpu_governors and system.cpu_governors != ("performance",):
         yield f"the CPU governor is {listed(system.cpu_governors)}, not performance"
     if system.nccl_variables:

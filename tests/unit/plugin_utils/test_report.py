@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 from plugins.plugin_utils._plan.plan import Invocation, make_plan
 from plugins.plugin_utils._plan.start import start_run
 from plugins.plugin_utils._report.build import build_report
+from plugins.plugin_utils._report.figures import figure_table
 from plugins.plugin_utils._report.formats import write_report
 from plugins.plugin_utils._report.terminal import summary
+from plugins.plugin_utils._report.text import html_with_code
+from plugins.plugin_utils._rules.results import Component, Metric
 from plugins.plugin_utils._store.folder import RunFolder, StoreError, host_folder
 from tests.harness import SCHEMA, measure
 
@@ -113,3 +116,17 @@ def test_any_inventory_name_gets_one_folder_of_its_own(names):
 
     assert len(set(folders)) == len(names)
     assert not any("/" in name or name.startswith(".") or len(name) > 255 for name in folders)
+
+
+def test_commands_in_advice_become_code_and_the_rest_stays_text():
+    assert html_with_code("Run `a <b>` & go") == "Run <code>a &lt;b&gt;</code> &amp; go"
+
+
+def test_a_missing_figure_leaves_its_column_empty_and_links_form_a_matrix():
+    two, ten = Component("gpu", 2, pci="0000:19:00.0"), Component("gpu", 10)
+    metrics = [Metric("hbm", ten, 7, "GB/s"), Metric("p2p", Component("link", ends=(ten, two)), 3, "GB/s")]
+
+    columns, rows = figure_table(metrics)
+
+    assert columns == ["GPU 2", "GPU 10"]
+    assert [(row.name, row.values) for row in rows] == [("hbm", [None, 7]), ("p2p from GPU 10", [3, None])]
