@@ -35,6 +35,8 @@ class ActionModule(JobBridge):
             status = self.ask(job_id, settings_for(LOAD_CHECKS[0], self.variables), state)
         except HostTroubleError as trouble:
             return self.result_of(trouble.record("job"))
+        if status.state is JobState.FOREIGN:
+            return {"failed": True, "msg": status.detail}
         if status.check is None or status.state is JobState.UNKNOWN:
             is_idle = state == "cancelled" and job_id is None
             return self.result_of(Record("job", status="not_applicable" if is_idle else "error", reason=status.detail))

@@ -49,6 +49,7 @@ a100:
     tpc_repair: 0
     inforom_valid: 1
     mig: 0
+    c2c: 0
     nvlinks: 12
     field.82: 38
     field.94: 0
@@ -118,7 +119,8 @@ h200:
         max_operating_c: 87, slowdown_c: 89, sim.hbm: 4180}
 h100-nvl:
   server: {gpus: 4, rails: 0, nvswitches: 0}
-  gpu: {<<: *h100, name: NVIDIA H100 NVL, device_id: 0x2321, memory_mib: 95830, fabric_state: 0, nvlinks_down: 1}
+  gpu: {<<: *h100, name: NVIDIA H100 NVL, device_id: 0x2321, memory_mib: 95830, fabric_state: 0, nvlinks_down: 1,
+        nvlink_peer: "00000000:19:00.0"}
 b200:
   server: {gpus: 8, rails: 8, nvswitches: 0, switch_manager: true}
   gpu: &b200
@@ -138,9 +140,11 @@ b200:
     field.215: 0
     field.220: 0xfff
     field.221: 0
+    sim.hbm: 6000
 gb200:
   server: {gpus: 4, rails: 4, nvswitches: 0}
-  gpu: {<<: *b200, name: NVIDIA GB200, device_id: 0x2941, memory_mib: 189471, fabric_cluster: 1, fabric_health: 0xaa}
+  gpu: {<<: *b200, name: NVIDIA GB200, device_id: 0x2941, memory_mib: 189471, fabric_cluster: 1, fabric_health: 0xaa,
+        c2c: 1}
 l40s:
   server: {gpus: 2, rails: 0, nvswitches: 0}
   gpu:

@@ -126,6 +126,7 @@ CALL(GetTemperatureThreshold, nvmlTemperatureThresholds_t which, unsigned int *o
 DONE
 CALL(GetClockInfo, nvmlClockType_t type, unsigned int *out) *out = GET(type == NVML_CLOCK_MEM ? "memory_mhz" : "sm_mhz"); DONE
 CALL(GetMaxClockInfo, nvmlClockType_t type, unsigned int *out) *out = GET(type == NVML_CLOCK_MEM ? "memory_mhz" : "max_sm_mhz"); DONE
+CALL(GetC2cModeInfoV, nvmlC2cModeInfo_v1_t *out) out->isC2cEnabled = GET("c2c"); DONE
 CALL(GetUtilizationRates, nvmlUtilization_t *out) out->gpu = out->memory = GET("utilization"); DONE
 
 CALL(GetPciInfo_v3, nvmlPciInfo_t *out)

@@ -21,6 +21,7 @@ TEXTS = {"name": "product_name", "uuid": "uuid", "serial": "serial|serial_number
 NUMBERS = {
     "module_id": "module_id",
     "virtualization": "/virtualization_mode",
+    "c2c": "c2c_mode",
     "persistence": "persistence_mode",
     "mig": "mig_mode/current(_mig)?",
     "memory_mib": "^fb_memory_usage/total",

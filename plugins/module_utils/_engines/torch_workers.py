@@ -37,6 +37,9 @@ def python_with_torch(options: Mapping[str, Any]) -> str:
     build = asked.stdout.split()[-1:]
     if build == ["absent"]:
         raise HeldError(Hold.NOT_INSTALLED, f"{python} has no torch. Install torch 2.4 or later, {_REMEDY}")
+    if build not in (["cpu"], ["cuda"]):
+        said = asked.stderr.strip().rpartition("\n")[2][:200] or f"exit code {asked.returncode}"
+        raise HeldError(Hold.NOT_INSTALLED, f"{python} does not run ({said}). Correct gpufleet_python")
     if build == ["cpu"] and options["device"] == "cuda":
         raise HeldError(Hold.NOT_INSTALLED, f"{python} has a torch without CUDA. Install a CUDA build, {_REMEDY}")
     return python
@@ -66,7 +69,7 @@ def _task(bench: Bench, name: str, workload: str, targets: Sequence[Target]) -> 
         "workload": workload,
         "gpus": [[each.index, each.uuid] for each in targets],
         "peers": [each.name for each in bench.targets],
-        "patience_s": bench.deadline_s / 4,
+        "patience_s": (bench.deadline_s - bench.options.get("duration_s", 0)) / 4,
         "options": bench.options,
     }
     bench.job.write(f"{name}.order", order)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import fcntl
 import importlib.resources
 import json
@@ -19,9 +20,11 @@ from .._measurements.codec import from_json
 from .._measurements.job import JobState, JobStatus
 from .._measurements.load import Load
 from .._options import options_of
+from .._probes.processes import process_table
 from .folder import JOB_ID, JobFolder, WorkFolder
 from .logs import last_words
 from .timing import expected_s, longest_s
+from .workers import SUPERVISOR_NAME
 
 if TYPE_CHECKING:  # Ansible sends a host the files that it sees imported, and jobs run these two
     from .._workloads import worker  # noqa: F401
@@ -64,6 +67,10 @@ def attend(options: Mapping[str, Any]) -> JobStatus:
     running = [job for job in here if job.is_running()]
     is_cancelling = options["state"] == "cancelled"
     job_id = options["job_id"] or next((job.path.name for job in running or ([] if is_cancelling else here[::-1])), "")
+    if is_cancelling and not job_id and (owners := _other_users_with_jobs()):
+        return JobStatus(
+            JobState.FOREIGN, detail=f"a gpufleet job of user id {owners[0]} is running. Cancel as that user"
+        )
     if not (named := JOB_ID.fullmatch(job_id)):
         return JobStatus(JobState.UNKNOWN, detail=f"there is no job {job_id}".strip())
     job = JobFolder(work.path / job_id)
@@ -77,6 +84,16 @@ def attend(options: Mapping[str, Any]) -> JobStatus:
     while job.is_running() and time.monotonic() < deadline:
         time.sleep(_POLL_S)
     return _status(job, has_rebooted=named["boot"] != work.boot)
+
+
+def _other_users_with_jobs() -> list[int]:
+    """Their folders are closed to us. The usual case is a run with `become` and a cancel without."""
+    owners = set()
+    for process in process_table(Path("/")).values():
+        with contextlib.suppress(OSError):
+            if process.name == SUPERVISOR_NAME:
+                owners.add(os.stat(f"/proc/{process.pid}").st_uid)
+    return sorted(owners - {os.geteuid()})
 
 
 def _status(job: JobFolder, *, has_rebooted: bool) -> JobStatus:

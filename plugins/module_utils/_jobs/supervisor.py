@@ -27,7 +27,7 @@ from .guard import HeldError, Tenancy, admit, can_compare_pids, settled
 from .logs import capped
 from .telemetry import Telemetry
 from .timing import worker_deadline_s
-from .workers import Target, adopt_orphans, end_orphans
+from .workers import Target, become_supervisor, end_orphans
 
 _REHEARSAL_RANKS = 2
 
@@ -37,7 +37,7 @@ def main() -> None:
     spec = job.spec
     options = {**spec["options"], "environment": None}  # it is already this process's own
     signal.signal(signal.SIGTERM, lambda *_: job.cancel.touch())
-    adopt_orphans()
+    become_supervisor()
     _raise_locked_memory_limit()
     work = WorkFolder.open(options)
     lock = try_lock(work.load_lock)

@@ -18,7 +18,8 @@ from .._probes.processes import process_table
 from .logs import last_words
 
 GRACE_S = 3  # from SIGTERM to SIGKILL, and from that to giving up on a process stuck in the driver
-_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_PR_SET_PDEATHSIG, _PR_SET_NAME, _PR_SET_CHILD_SUBREAPER = 1, 15, 36
+SUPERVISOR_NAME = "gpufleet-job"
 _LIBC = ctypes.CDLL(None)
 
 
@@ -105,8 +106,9 @@ def near_cpus(cpu_list: str | None) -> set[int]:
     return near
 
 
-def adopt_orphans() -> None:
-    """A worker's child that leaves its process group then still comes back to us."""
+def become_supervisor() -> None:
+    """Show up under that name, and adopt any worker's child that leaves its process group."""
+    _LIBC.prctl(_PR_SET_NAME, SUPERVISOR_NAME.encode())
     _LIBC.prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 

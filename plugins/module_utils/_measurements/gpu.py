@@ -108,6 +108,7 @@ class Gpu:
     vbios: Optional[str] = None
     compute_capability: Optional[str] = None
     virtualized: Optional[bool] = None
+    shares_memory_with_cpu: Optional[bool] = None  # on Grace, where Linux may keep its page cache there
     memory_total_mib: Optional[int] = None
     memory_used_mib: Optional[int] = None
     temperature_c: Optional[int] = None
@@ -165,7 +166,7 @@ class Gpu:
         """Who is using the GPU, if anyone is. In a container, only the memory of other tenants can be seen."""
         if self.processes:
             return ", ".join(f"{each.name or 'a process'} (pid {each.pid})" for each in self.processes)
-        if (self.memory_used_mib or 0) > IDLE_MEMORY_MIB:
+        if (self.memory_used_mib or 0) > IDLE_MEMORY_MIB and not self.shares_memory_with_cpu:
             return f"processes that hold {self.memory_used_mib} MiB"
         return None
 

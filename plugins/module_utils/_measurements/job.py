@@ -11,6 +11,7 @@ class JobState(enum.Enum):
     RUNNING = "running"
     DONE = "done"
     DIED = "died"
+    FOREIGN = "foreign"
     UNKNOWN = "unknown"
 
 

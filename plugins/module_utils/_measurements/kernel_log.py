@@ -36,11 +36,10 @@ class Event:
     """All the lines that say the same thing about the same device."""
 
     kind: EventKind
-    device: Optional[str]  # a PCI address or a network interface
+    device: Optional[str]  # a PCI address, a network interface or a disk
     code: Optional[int]
     grade: Optional[str]  # "fatal", "nonfatal" or "corrected", where the line says
     lines: int
-    first_line: str
     last_line: str
     bursts: tuple[Burst, ...]  # the latest ones, oldest first
 

@@ -10,7 +10,7 @@ from .._measurements.pci import ADDRESS, pci_address
 
 MAX_EVENTS_OF_A_KIND = 256
 MAX_LINE_CHARS = 400
-_MAX_BURSTS = 32
+_MAX_BURSTS = 128  # more than any rule counts
 _MAX_SPOTS = 8
 _BURST_GAP_S = 10
 
@@ -50,7 +50,7 @@ _PATTERNS = tuple(
         (EventKind.NIC_HOT, rf"{_MLX5}.*(?:High [Tt]emperature|Power budget exceeded)"),
         (EventKind.NIC_FIRMWARE, rf"{_MLX5}.*(?:health compromised|Fatal error \d+|Health issue observed)"),
         (EventKind.LINK_DOWN, rf"{_MLX5} \S+: Link down"),
-        (EventKind.LINK_DOWN, r"\b(?P<netdev>[\w.-]{1,15}): [Ll]ost carrier"),
+        (EventKind.LINK_DOWN, r"\b(?P<name>[\w.-]{1,15}): [Ll]ost carrier"),
         (EventKind.MACHINE_CHECK, r"Machine Check(?: Exception)?: \w+ Bank \d+: (?P<status>[0-9a-f]{16})"),
         (EventKind.MACHINE_CHECK, r"EDAC MC\d+: \d+ (?P<grade>CE|UE) "),
         (EventKind.MACHINE_CHECK, r"(?P<grade>Uncorrected) hardware memory error"),
@@ -58,7 +58,7 @@ _PATTERNS = tuple(
         # Without the {N}, the same words are firmware replaying an error of the boot before.
         (EventKind.MACHINE_CHECK, r"\{\d+}\[Hardware Error]: event severity: (?P<grade>fatal)"),
         (EventKind.MACHINE_CHECK, r"Machine check events (?P<grade>logged)"),
-        (EventKind.READ_ONLY, r"Remounting filesystem read-only"),
+        (EventKind.READ_ONLY, r"(?:\((?P<name>[\w.-]{1,32})\): )?Remounting filesystem read-only"),
     )
 )  # fmt: skip
 _NAMES_ITS_GPU_APART = (EventKind.OFF_BUS, EventKind.INIT_FAILED, EventKind.NEEDS_OPEN_MODULE)
@@ -69,7 +69,6 @@ _MCE_UNCORRECTED = 1 << 61  # the UC bit of MCi_STATUS (Intel SDM volume 3, and 
 
 @dataclass
 class _Tally:
-    first_line: str
     last_line: str = ""
     lines: int = 0
     bursts: list[Burst] = field(default_factory=list)
@@ -105,7 +104,7 @@ class EventCollector:
         for kind, pattern in _PATTERNS:
             if match := pattern.search(line):
                 found = match.groupdict()
-                device = pci_address(found["pci"]) if found.get("pci") else found.get("netdev")
+                device = pci_address(found["pci"]) if found.get("pci") else found.get("name")
                 if device is None and (named or kind in _NAMES_ITS_GPU_APART):
                     device = self._gpu_last_named
                 self._count(kind, (device, int(found["code"]) if "code" in found else None, _grade(found)), at_s, line)
@@ -116,13 +115,13 @@ class EventCollector:
     ) -> None:
         tallies = self._tallies.setdefault(kind, {})
         if key in tallies or len(tallies) < MAX_EVENTS_OF_A_KIND:
-            tallies.setdefault(key, _Tally(line)).add(at_s, line)
+            tallies.setdefault(key, _Tally()).add(at_s, line)
         else:
             self.overflowed = True
 
     def events(self) -> tuple[Event, ...]:
         return tuple(
-            Event(kind, *key, tally.lines, tally.first_line, tally.last_line, tuple(tally.bursts))
+            Event(kind, *key, tally.lines, tally.last_line, tuple(tally.bursts))
             for kind, tallies in self._tallies.items()
             for key, tally in tallies.items()
         )

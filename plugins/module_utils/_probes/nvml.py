@@ -63,7 +63,7 @@ def attempt(nvml: Any, reading: str, call: Callable[[Any], Any], subject: Any) -
         return Answer(reading, call(subject))
     except nvml.NVMLError as error:
         return Answer(reading, reason=f"NVML error {error.value}, {_explain(error)}", code=error.value)
-    except AttributeError:
+    except (AttributeError, TypeError):  # it lacks the call, or gives it another signature
         return Answer(reading, reason="this pynvml is too old to ask")
     except (ValueError, LookupError) as error:
         return Answer(reading, reason=str(error))

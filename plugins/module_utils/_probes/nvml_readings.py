@@ -159,7 +159,8 @@ class Device:
             lambda: self.filled("GpuFabricInfoV", "c_nvmlGpuFabricInfo_v2_t"),
             lambda: self.filled("GpuFabricInfo", "c_nvmlGpuFabricInfo_t"),
         )
-        cluster = uuid.UUID(bytes=bytes(info.clusterUuid).ljust(16, b"\0"))
+        # From the struct's own bytes, since older pynvml takes the UUID for text.
+        cluster = uuid.UUID(bytes=bytes(info)[type(info).clusterUuid.offset :][:16])
         return Fabric(_within(info.state, 0, 3), info.status, str(cluster), getattr(info, "healthMask", None))
 
 
@@ -221,6 +222,7 @@ GPU_READINGS: dict[str, Callable[[Device], Any]] = {
     "vbios": lambda gpu: _text(gpu.get("VbiosVersion")),
     "compute_capability": lambda gpu: "{}.{}".format(*(_within(n, 0, 99) for n in gpu.get("CudaComputeCapability"))),
     "virtualized": lambda gpu: _count(gpu.get("VirtualizationMode")) in (_PASSTHROUGH, _VGPU),
+    "shares_memory_with_cpu": lambda gpu: _flag(gpu.get("C2cModeInfoV1").isC2cEnabled),
     "memory_total_mib": lambda gpu: _within(_count(gpu.memory().total) // _MIB, 1, 2**30),
     "memory_used_mib": lambda gpu: _count(gpu.memory().used) // _MIB,
     "temperature_c": lambda gpu: _limit_c(gpu.temperature()),

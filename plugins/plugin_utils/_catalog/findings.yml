@@ -101,6 +101,7 @@ groups:
         - With persistence mode off, a healthy driver can be slow to start. Raise `gpufleet_probe_timeout_s` to be sure.
       seen_as: An NVML call passes the deadline, or an `nvidia*` process stays in state D for three seconds.
       not_flagged: A slow first call.
+      explains: [stress-crash]
     driver-crashed:
       severity: fail
       action: reboot
@@ -108,6 +109,7 @@ groups:
       summary: the NVIDIA driver's library crashed
       next_steps: [*reboot, "If it crashes again, update the driver."]
       seen_as: The process that called NVML died.
+      explains: [stress-crash]
     nouveau-bound:
       severity: fail
       action: configure
@@ -421,7 +423,7 @@ groups:
       summary: *slow
       next_steps: ["Run the compute check again. If the GPU stays slow while cool and at full power, have it replaced."]
       seen_as: A matrix product is under its yardstick.
-      not_flagged: A size or a model with no reference, and a GPU under a lowered power limit.
+      not_flagged: A few percent of spread, and a GPU under a lowered power limit.
       cases: *warns
     silent-corruption:
       severity: fail
@@ -443,12 +445,14 @@ groups:
       stops_load: true
       summary: "its worker {ended}"
       next_steps: ["Read the worker's log in the run folder, then reset the GPU and run the check again.", *rma-on-repeat]
-      seen_as: A worker of any load dies or hangs, or the driver logs a new Xid on a GPU under our load.
+      seen_as: Under any of our loads, a worker dies or hangs, NVML stops answering, or the driver logs a new Xid.
       not_flagged: A missing library, a torch for another GPU, or too little memory, which are errors.
       explains: [xid-reported, ecc-contained]
       cases:
         xid:
           summary: "the driver logged Xid {code} on it under load"
+        silent:
+          summary: it stopped answering NVML under load
     dcgm-failed:
       severity: fail
       action: investigate
@@ -549,7 +553,7 @@ groups:
       summary: *slow
       next_steps: ["Check the GPU's PCIe link, and that its CPU has all its memory channels filled."]
       seen_as: A pinned copy to or from the host is under its yardstick.
-      not_flagged: A slot that is narrower or older than the model's by design, and a guest with no NUMA information.
+      not_flagged: A slot that is narrow by design, and a guest with no NUMA information.
       cases: *warns
     acs-enabled:
       severity: warn
@@ -576,6 +580,12 @@ groups:
         - If that does not cure it, reseat the GPU, then have it or the baseboard replaced.
       seen_as: Fewer active links than the model has, or than the GPUs beside it have.
       not_flagged: PCIe cards without a bridge, MIG, and a lone GPU.
+      cases:
+        guest:
+          severity: warn
+          action: investigate
+          summary: this guest has part of a board, and none of its NVLinks
+          next_steps: [Ask the provider whether this size of machine is meant to have NVLink.]
     nvlink-slow:
       severity: fail
       action: reset
@@ -691,6 +701,13 @@ groups:
       cases:
         named:
           summary: this rail is not on the host
+        none:
+          summary: the host has no rail
+        no_rdma:
+          severity: warn
+          action: configure
+          summary: there are network adapters beside the GPUs, but no RDMA port
+          next_steps: ["Run `modprobe mlx5_ib`. If the host is to have no RDMA, set `gpufleet_expected_rdma_ports=0`."]
         no_port:
           summary: the adapter is on the PCI bus, but has no RDMA port
         beside_gpu:
@@ -730,6 +747,10 @@ groups:
       next_steps: [&cable "Clean, reseat or replace the cable and its optics."]
       seen_as: An active rail is slower than `gpufleet_expected_rdma_gbit_s`, or than its siblings.
       not_flagged: Slower storage and management ports.
+      cases:
+        doubtful:
+          severity: warn
+          next_steps: ["If this port is no rail, list the real ones in `gpufleet_rails`.", *cable]
     link-flapping:
       severity: fail
       action: reseat
@@ -795,8 +816,13 @@ groups:
       summary: the CPU or its memory had an uncorrected error
       next_steps: ["Read the BMC's event log to find the DIMM or CPU, and have it replaced."]
       seen_as: A machine check or a file system that went read-only. A storm of corrected errors warns.
-      not_flagged: A few corrected errors, and errors that firmware replays from the boot before.
+      not_flagged: A few corrected errors, errors left from the boot before, and loop or network disks.
       cases:
+        left_over:
+          severity: info
+          action: none
+          summary: a CPU still held an error from the boot before
+          next_steps: []
         read_only:
           action: investigate
           summary: a file system went read-only after an error

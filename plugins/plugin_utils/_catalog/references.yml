@@ -33,6 +33,10 @@ h200-sxm:
   fp8@16384: [1366, azure]
 h800-sxm:
   p2p: [160, h800-threads]
+b200:
+  hbm: [5400, dcgm] # its floor is 75 % of what it expects
+b300:
+  hbm: [6160, dcgm]
 gb200:
   hbm: [5715, mle]
   h2d: [201, azure]
@@ -41,3 +45,11 @@ gb200:
   fp8@4096: [2835, azure]
   fp8@8192: [2877, azure]
   fp8@16384: [2907, azure]
+
+# A host copy is the link's work, so these serve a catalogued model that has no figure of its own for that link.
+pcie-gen4-x16:
+  h2d: [26, azure]
+  d2h: [26, azure]
+pcie-gen5-x16:
+  h2d: [51, azure]
+  d2h: [51, azure]

@@ -26,3 +26,7 @@
   remedy: the tool could not be run as asked. Read its log in the run folder, and install a current build for this host
 - pattern: "unable to establish a connection|[Uu]nable to connect to host engine"
   remedy: DCGM's nv-hostengine is not running. Start the nvidia-dcgm service
+# One bad GPU says these too, so they are the environment's only when every worker does.
+- pattern: CUDA unknown error|CUDA driver initialization failed|busy or unavailable
+  only_if_all: true
+  remedy: CUDA does not start on any GPU. Run `modprobe nvidia-uvm`, and check that the compute mode is not Prohibited

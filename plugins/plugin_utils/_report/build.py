@@ -5,16 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from .._plan.plan import checks_of
-from .._rules.checks import host_in, judge
+from .._rules.checks import DAMAGE, host_in, judge
 from .._rules.folding import worst_first
 from .._rules.host import Host
 from .._rules.results import Judgement, Status
 from .._store.folder import RunFolder
 from .._store.records import UNFINISHED, Record, Run
 from .model import CheckReport, GpuSummary, Hardware, HostReport, RailSummary, Report, RunInfo, Verdict
-
-# What a measurement that was edited or cut short raises while it is decoded or judged.
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError)
 
 
 def build_report(folder: RunFolder) -> Report:
@@ -33,7 +30,7 @@ def _host_report(folder: RunFolder, run: Run, name: str) -> HostReport:
     facts_came_with_health = {"facts", "health"} <= records.keys()
     if facts_came_with_health:
         records["facts"] = replace(records["health"], check="facts")
-    judgements = {check: _judge(record, variables) for check, record in records.items()}
+    judgements = {check: judge(record, variables) for check, record in records.items()}
     if facts_came_with_health:
         judgements["facts"] = Judgement(judgements["facts"].status, judgements["facts"].reason)
     return HostReport(
@@ -50,13 +47,6 @@ def _host_report(folder: RunFolder, run: Run, name: str) -> HostReport:
     )
 
 
-def _judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
-    try:
-        return judge(record, variables)
-    except _DAMAGE as error:
-        return Judgement(Status.ERROR, f"its stored result cannot be judged ({type(error).__name__}: {error})")
-
-
 def _verdict(judgements: Iterable[Judgement], *, is_unreachable: bool) -> Verdict:
     statuses = {each.status for each in judgements}
     if Status.FAIL in statuses:
@@ -71,7 +61,7 @@ def _verdict(judgements: Iterable[Judgement], *, is_unreachable: bool) -> Verdic
 def _hardware(record: Record, variables: Mapping[str, Any]) -> Hardware | None:
     try:
         return _describe(host_in(record, variables)) if record.measurement else None
-    except _DAMAGE:
+    except DAMAGE:
         return None
 
 

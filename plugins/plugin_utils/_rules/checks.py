@@ -15,6 +15,9 @@ from .host import Host
 from .loads.judge import judge_load
 from .results import Judgement, Status
 
+# What a measurement that was edited or cut short raises while it is decoded or judged.
+DAMAGE = (ValueError, TypeError, LookupError, AttributeError)
+
 
 def host_in(record: Record, variables: Mapping[str, Any]) -> Host:
     """The host that a passive check measured."""
@@ -23,6 +26,14 @@ def host_in(record: Record, variables: Mapping[str, Any]) -> Host:
 
 
 def judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
+    """A record that cannot be judged costs its host that check, and never the run its report."""
+    try:
+        return _judge(record, variables)
+    except DAMAGE as error:
+        return Judgement(Status.ERROR, f"its result cannot be judged ({type(error).__name__}: {error})")
+
+
+def _judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
     if record.measurement is None:
         return Judgement(Status(record.status), record.reason)
     if record.check in LOAD_CHECKS:

@@ -81,5 +81,7 @@ def _unjudged(host: Host) -> Iterator[Gap]:
         yield Gap(
             "the number of GPUs", "a GPU that never reached the PCI bus shows only against gpufleet_expected_gpus"
         )
+    if host.settings["expected_rdma_ports"] is None and not host.settings["rails"]:
+        yield Gap("the number of rails", "set gpufleet_expected_rdma_ports to have it checked")
     if host.earlier is None:
         yield Gap("growth of error counters", "it takes two readings: set gpufleet_health_window_s")

@@ -7,6 +7,7 @@ from .host import Host, growths
 from .phrases import counted, listed
 from .results import HOST, Finding, finding
 
+_WHOLE_BOARD = 8
 _MOST_CRC_ERRORS_A_SECOND = 100  # DCGM, MonitorNVLink4Fields
 _HIGHEST_BIT_ERROR_RATE = 1e-12  # DCGM, MonitorNVLink5Fields
 
@@ -19,18 +20,21 @@ _NO_CLUSTER = "00000000-0000-0000-0000-000000000000"
 
 def links_down(gpu: Gpu, host: Host) -> Iterator[Finding]:
     """MIG turns NVLink off, a lone GPU has nobody to link to, and a card may have no bridge fitted."""
-    if gpu.nvlinks is None or gpu.mig_enabled or len(host.gpus) < 2:
+    alike = [other for other in host.gpus if other.device_id == gpu.device_id]
+    # With its links disabled, a real H200 says "not supported" of them and of the fabric alike.
+    is_cut_off = gpu.fabric and not gpu.fabric.state and any(other.fabric and other.fabric.state for other in alike)
+    if (gpu.nvlinks is None and not is_cut_off) or gpu.mig_enabled or len(host.gpus) < 2:
         return
-    model, found = host.model(gpu), _active_links(gpu)
-    alike = [_active_links(other) for other in host.gpus if other.device_id == gpu.device_id]
-    is_bridged = found > 0 or alike.count(0) == 1
-    expected = model.nvlinks or (max(alike) if is_bridged and len(alike) % 2 == 0 else 0)
+    found, counts = _active_links(gpu), [_active_links(other) for other in alike]
+    is_switched = any(link.peer == "switch" for other in alike for link in other.nvlinks or ())
+    is_bridged = (found > 0 or counts.count(0) == 1) and len(alike) % 2 == 0
+    expected = host.model(gpu).nvlinks or (max(counts) if is_switched or is_bridged else 0)
     if found < expected:
-        down = [link.index for link in gpu.nvlinks if not link.active]
-        evidence = (
-            f"down: {'link' if len(down) == 1 else 'links'} {listed(down)}" if down else "the rest are not listed"
-        )
-        yield finding("nvlink-down", host.part(gpu), evidence, found=found, expected=expected)
+        down = [link.index for link in gpu.nvlinks or () if not link.active]
+        evidence = f"links down: {listed(down)}" if down else "NVML does not list the rest"
+        is_slice = host.is_virtual and len(host.gpus) < _WHOLE_BOARD and not any(counts)
+        part, case = host.part(gpu), "guest" if is_slice else None
+        yield finding("nvlink-down", part, evidence, case=case, found=found, expected=expected)
 
 
 def _active_links(gpu: Gpu) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...module_utils._measurements.kernel_log import Event, EventKind
-from ...module_utils._measurements.pci import pci_slot
+from ...module_utils._measurements.pci import MELLANOX, PciDevice, pci_slot
 from ...module_utils._measurements.port import COUNTER_CEILINGS, Port
 from .host import DAY_S, Host, growths
 from .phrases import counted, duration, listed
@@ -32,6 +32,21 @@ def missing_rail(host: Host) -> Iterator[Finding]:
     yield from found
     if len(host.rails) + len(found) < (expected or 0):
         yield finding("hca-missing", HOST, have, found=len(host.rails), expected=expected)
+    elif not host.rails and not found and host.settings["expected_rdma_gbit_s"]:
+        yield finding("hca-missing", HOST, "gpufleet_expected_rdma_gbit_s is set", case="none")
+
+
+def adapters_without_rdma(host: Host) -> Iterator[Finding]:
+    """With no port at all there are no siblings to go by, but an adapter on a GPU's switch is there to be a rail."""
+    idle = [device for device in host.pci.values() if device.vendor_id == MELLANOX and _could_be_a_rail(device)]
+    near = [device.address for device in idle if any(distance(gpu, device) <= Distance.PXB for gpu in host.pci_gpus)]
+    if near and host.now.ports == () and host.settings["expected_rdma_ports"] is None:
+        yield finding("hca-missing", HOST, f"adapters at {listed(near)}", case="no_rdma")
+
+
+def _could_be_a_rail(device: PciDevice) -> bool:
+    is_adapter = (device.class_id or "").startswith("02")
+    return is_adapter and not (device.is_handed_to_a_guest or device.manages_nvswitch or device.has_physical_function)
 
 
 def _named_but_absent(host: Host, evidence: str) -> Iterator[Finding]:
@@ -49,7 +64,7 @@ def _absent_from_tree(host: Host, evidence: str) -> Iterator[Finding]:
         for device in reversed(host.pci.values())
         if (device.vendor_id, device.device_id, device.max_width) in models
         and pci_slot(device.address) not in with_ports
-        and not (device.is_handed_to_a_guest or device.manages_nvswitch or device.has_physical_function)
+        and _could_be_a_rail(device)
     }
     nearest = {
         gpu.address: min((distance(gpu, adapter) for adapter in adapters), default=Distance.SYS)
@@ -63,8 +78,8 @@ def _absent_from_tree(host: Host, evidence: str) -> Iterator[Finding]:
             yield finding(
                 "hca-missing", Component("port", name="adapter", pci=device.address), evidence, case="no_port"
             )
-    # By design, half of a server's GPUs may share the other half's rails. A quarter or fewer is a loss.
-    if usual <= Distance.PXB and 4 * len(lonely) <= len(host.pci_gpus):
+    # By design, half of a server's GPUs may share the other half's rails. Fewer than half is a loss.
+    if usual <= Distance.PXB and 2 * len(lonely) < len(host.pci_gpus):
         for gpu in lonely:
             yield finding("hca-missing", host.part_at(gpu.address), evidence, case="beside_gpu")
 
@@ -80,6 +95,8 @@ def rail_not_active(port: Port, host: Host) -> Iterator[Finding]:
         case, why = None, "it is named in gpufleet_rails"
     elif expected is not None:
         case, why = None if active < expected else "unused", f"{active} of the {expected} expected rails are up"
+    elif host.settings["expected_rdma_gbit_s"] and not active:
+        case, why = None, "no rail runs at the expected rate"
     else:
         case = None if up > 1 else "doubtful" if up else "unused"
         why = f"{up} of the {len(siblings)} ports like it {'is' if up == 1 else 'are'} up"
@@ -98,7 +115,10 @@ def slow_rail(port: Port, host: Host) -> Iterator[Finding]:
     )
     if port.active and port.rate_gbit_s and port.rate_gbit_s < expected:
         evidence = f"the expected rate is {'gpufleet_expected_rdma_gbit_s' if bought else 'that of its siblings'}"
-        yield finding("port-rate-low", host.part(port), evidence, found=port.rate_gbit_s, expected=expected)
+        # Rails come in even shares. One left over may be a front-end port that is slower by design.
+        fewer, more = sorted((len(host.rails), len(host.pci_gpus) or 1))
+        case = "doubtful" if more % fewer and not (bought or host.settings["rails"]) else None
+        yield finding("port-rate-low", host.part(port), evidence, case=case, found=port.rate_gbit_s, expected=expected)
 
 
 def growing_counters(port: Port, host: Host) -> Iterator[Finding]:
@@ -151,5 +171,5 @@ def no_gpudirect(host: Host) -> Iterator[Finding]:
         yield finding("gpudirect-off", HOST, absent, f"Linux {system.kernel}, {system.nvidia_module}")
 
 
-RULES = (missing_rail, no_gpudirect)
+RULES = (missing_rail, adapters_without_rdma, no_gpudirect)
 RAIL_RULES = (rail_not_active, slow_rail, growing_counters, logged_flaps, logged_adapter_trouble)

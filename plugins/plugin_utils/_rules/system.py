@@ -8,6 +8,8 @@ from .phrases import counted, listed
 from .results import HOST, Finding, finding
 
 _STORM_LINES_A_DAY = 100
+_BOOT_S = 60
+_NOT_OUR_DISKS = ("loop", "nbd", "rbd")
 _ENOUGH_OPEN_FILES = 65535
 
 
@@ -15,9 +17,12 @@ def failing_hardware(host: Host) -> Iterator[Finding]:
     for event in host.events(EventKind.MACHINE_CHECK):
         lines = sum(burst.lines for burst in host.bursts_within(event, DAY_S))
         case = None if event.grade != "corrected" else "storm" if lines >= _STORM_LINES_A_DAY else "occasional"
-        yield finding("host-hardware-loss", HOST, host.quote(event), case=case)
+        # As it starts, Linux logs what the boot before left in the CPUs' banks.
+        is_left_over = "Machine Check: 0 Bank" in event.last_line and (event.last_s or _BOOT_S) < _BOOT_S
+        yield finding("host-hardware-loss", HOST, host.quote(event), case="left_over" if is_left_over else case)
     for event in host.events(EventKind.READ_ONLY):
-        yield finding("host-hardware-loss", HOST, host.quote(event), case="read_only")
+        if not (event.device or "").startswith(_NOT_OUR_DISKS):
+            yield finding("host-hardware-loss", HOST, host.quote(event), case="read_only")
 
 
 def mig_against_intent(host: Host) -> Iterator[Finding]:

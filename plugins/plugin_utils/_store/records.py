@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 FORMAT_VERSION = 1
-UNFINISHED = "the run ended before this check did. Continue it with -e gpufleet_resume=true"
+UNFINISHED = "no result came: its task failed, or the run ended first. Continue with -e gpufleet_resume=true"
 
 
 @dataclass(frozen=True)

@@ -39,3 +39,4 @@ spinning GPU:
   {gpu: {2: &spinning {utilization: 100, power_mw: 120000, sm_mhz: 1980}}, later: {}, expect: [warn gpu-hang on gpu2]}
 spinning for a moment: {gpu: {2: *spinning}, later: {}, vars: {health_window_s: 10}}
 all waiting for a rank elsewhere: {gpu: {all: *spinning}, later: {}}
+hot memory with no stated limit: {gpu: {6: {field.82: 101, memory_max_c: null}}, expect: [fail hbm-hot on gpu6]}

@@ -24,3 +24,9 @@ storm of corrected DIMM errors:
 error replayed from the boot before: {log: ["BERT: Error records from previous boot:", "[Hardware Error]: event severity: fatal"]}
 file system gone read-only:
   {log: ["EXT4-fs (nvme0n1p2): Remounting filesystem read-only"], expect: [fail host-hardware-loss on host]}
+machine check left from the boot before:
+  log: [{line: "mce: [Hardware Error]: CPU 0: Machine Check: 0 Bank 6: ee2000000040110a", ago_s: 2591999}]
+  notes: [host-hardware-loss on host]
+image file gone read-only: {log: ["EXT4-fs (loop3): Remounting filesystem read-only"]}
+steady stream of corrected DIMM errors:
+  {log: [{line: "EDAC MC2: 1 CE memory read error", times: 300, every_s: 20}], expect: [warn host-hardware-loss on host]}

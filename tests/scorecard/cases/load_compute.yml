@@ -25,3 +25,13 @@ flipped bit in the last product:
   expect: [fail silent-corruption on gpu0]
 product that is always far off:
   {check: compute, fault: [far off, gpu1], vars: {compute_dtypes: bf16}, expect: [fail silent-corruption on gpu1]}
+interpreter that fails: {check: compute, vars: {python: /bin/false}, status: error, reason: does not run}
+CUDA that starts nowhere:
+  {check: compute, gpu: {all: {sim.cuda_python: exit CUDA unknown error}}, status: error, reason: nvidia-uvm}
+CUDA that fails on one GPU:
+  {check: compute, gpu: {1: {sim.cuda_python: exit CUDA unknown error}}, expect: [fail stress-crash on gpu1]}
+slower than its like, with no reference:
+  {check: compute, model: b200, gpus: 4, gpu: {2: {sim.bf16: 680}}, expect: [fail gemm-slow on gpu2]}
+a little slower than its like: {check: compute, gpus: 4, gpu: {2: {sim.bf16: 705}}, expect: [warn gemm-slow on gpu2]}
+ordinary spread among its like: {check: compute, gpus: 4, gpu: {0: {sim.bf16: 780}, 2: {sim.bf16: 728}}}
+slower under its own power cap: {check: compute, gpus: 5, gpu: {2: {sim.bf16: 500, power_limit_mw: 400000}}}

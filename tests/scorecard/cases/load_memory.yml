@@ -16,10 +16,10 @@ guest that is not told its NUMA node:
   {check: memory, gpus: 1, vm: true, pci: {gpu0: {numa_node: -1}}, gpu: {0: {sim.h2d: 38, sim.d2h: 28}}}
 slow host copy in a guest that is: {check: memory, gpus: 1, vm: true, gpu: {0: {sim.d2h: 28}}, expect: [fail host-copy-slow on gpu0]}
 one slow row: {check: memory, gpus: 4, gpu: {2: {sim.p2p: 150}}, expect: [fail nvlink-slow on gpu2]}
-one slow pair: {check: memory, gpus: 4, gpu: {3: {sim.p2p.1: 230}}, expect: [warn nvlink-slow on gpu1-gpu3]}
+one slow pair: {check: memory, gpus: 4, gpu: {3: {sim.p2p.1: 340}}, expect: [warn nvlink-slow on gpu1-gpu3]}
 every pair slow: {check: memory, gpus: 4, gpu: {all: {sim.p2p: 45}}, expect: [fail nvlink-slow on host]}
 peer test waived on an NVLink board: {check: memory, gpus: 4, gpu: {all: {sim.p2p: 0}}, expect: [fail nvlink-slow on host]}
-peer test waived on PCIe cards: {check: memory, model: l40s, gpu: {all: {sim.p2p: 0, sim.hbm: 700}}}
+peer test waived on PCIe cards: {check: memory, model: l40s, gpu: {all: {sim.p2p: 0, sim.hbm: 700, sim.h2d: 26, sim.d2h: 26}}}
 nvbandwidth too old for HBM: {check: memory, nvml: {sim.nvbandwidth_lacks: device_local_copy}}
 nvbandwidth that prints no table: {check: memory, gpu: {0: {sim.nvbandwidth: silent}}, status: error, reason: gave no hbm}
 nvbandwidth that finds wrong data:
@@ -35,3 +35,11 @@ flipped bit in a copy:
   {check: memory, fault: [flipped copy, gpu1], expect: [fail memory-miscompare on gpu1, fail silent-corruption on gpu1]}
 flipped bit between GPUs:
   {check: memory, fault: [flipped copy, p2p], expect: [fail silent-corruption on gpu0-gpu1, fail silent-corruption on gpu1-gpu0]}
+slow on every path of a model with few references:
+  check: memory
+  model: b200
+  gpus: 8
+  gpu: {all: {sim.hbm: 6000, sim.p2p: 750}, 3: {sim.hbm: 5200, sim.h2d: 3, sim.p2p: 600}}
+  expect: [fail hbm-slow on gpu3, fail host-copy-slow on gpu3, fail nvlink-slow on gpu3]
+no peer access to a GPU that lists no links:
+  {check: memory, model: a100, gpus: 4, gpu: {1: {nvlinks: null, sim.p2p: 0}}, expect: [fail nvlink-slow on gpu1]}

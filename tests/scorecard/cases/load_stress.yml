@@ -55,3 +55,20 @@ tenant on a GPU that was not chosen: {check: stress, gpu: {1: {process: 1}}, var
 tenant that arrives: {check: stress, vars: *long, during: {gpu: {0: {process: 1}}}, status: skipped, reason: arrived on GPU 0}
 MIG: {check: stress, gpu: {1: {mig: 1}}, status: skipped, reason: MIG}
 MIG as expected: {check: stress, gpu: {all: {mig: 1}}, vars: {expected_mig: true}, status: not_applicable}
+
+NVML that stops answering:
+  {check: stress, vars: *brief, during: {nvml: {nvmlInitWithFlags: 999}}, expect: [fail stress-crash on host]}
+GPU that stops answering: {check: stress, vars: *brief, during: {gpu: {1: {"*": 10}}}, expect: [fail stress-crash on gpu1]}
+reset-class Xid early in a long load:
+  check: stress
+  vars: {stress_duration_s: 3, health_xid_old_after_s: 1}
+  during: {log: ["NVRM: Xid ({gpu1.xid}): 119, Timeout"]}
+  expect: [fail gsp-failure on gpu1]
+crash before a tenant arrives:
+  check: stress
+  gpu: {1: {sim.gpu_burn: segfault}}
+  vars: *long
+  during: {gpu: {0: {process: 1}}}
+  expect: [fail stress-crash on gpu1]
+Grace memory that holds page cache:
+  {check: stress, model: gb200, gpu: {all: {used_mib: 3000}}}

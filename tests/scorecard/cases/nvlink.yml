@@ -56,3 +56,9 @@ incorrect configuration: {model: gb200, gpu: {1: {fabric_health: 0x4aa}}, expect
 configuration that is correct: {model: gb200, gpu: {all: {fabric_health: 0x1aa}}}
 tray GPU in no cluster: {model: gb200, gpu: {1: {fabric_cluster: 0}}, expect: [fail fabric-degraded on gpu1]}
 IMEX stopped: {model: gb200, processes: {nvidia-imex: null}, expect: [warn fabric-degraded on host]}
+GPU with its links disabled: {gpu: {4: {nvlinks: null, fabric_state: 0}}, expect: [fail nvlink-down on gpu4]}
+two GPUs cut off on a board with no catalogued count:
+  gpu: {all: {device_id: 0x2329}, 1: {nvlinks_down: 1}, 5: {nvlinks_down: 1}}
+  expect: [fail nvlink-down on gpu1, fail nvlink-down on gpu5]
+guest with a slice of a board:
+  {gpus: 2, vm: true, nvswitches: 0, gpu: {all: {nvlinks_down: 1, fabric_state: 0}}, expect: [warn nvlink-down on gpu0, warn nvlink-down on gpu1]}

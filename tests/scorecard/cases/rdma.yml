@@ -66,3 +66,12 @@ DMA-BUF in place of peer memory: {files: {proc/modules: "nvidia 1 0 - Live 0x0"}
 open module on a kernel before DMA-BUF:
   {files: {proc/modules: "nvidia 1 0 - Live 0x0", proc/sys/kernel/osrelease: 5.4.0-1}, expect: [warn gpudirect-off on host]}
 no peer memory and no rails: {rails: 0, files: *closed}
+three adapters gone:
+  removed: [nic1, nic2, nic6]
+  expect: [fail hca-missing on gpu1, fail hca-missing on gpu2, fail hca-missing on gpu6]
+adapters with no RDMA driver: {gpus: 2, unlisted: [nic0, nic1], expect: [warn hca-missing on host]}
+adapters with no RDMA, as meant: {gpus: 2, unlisted: [nic0, nic1], vars: {expected_rdma_ports: 0}}
+no rail where a rate was bought: {rails: 0, vars: {expected_rdma_gbit_s: 400}, expect: [fail hca-missing on host]}
+no rail up where a rate was bought:
+  {gpus: 1, port: {all: *down}, vars: {expected_rdma_gbit_s: 400}, expect: ["fail port-down on mlx5_0:1"]}
+slower port left over in a guest: {vm: true, rails: 5, port: {mlx5_4: {rate: 200}}, expect: ["warn port-rate-low on mlx5_4:1"]}

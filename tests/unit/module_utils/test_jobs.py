@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from plugins.module_utils._jobs import control
 from plugins.module_utils._jobs.folder import WorkFolder
 from plugins.module_utils._jobs.guard import Tenancy
 from plugins.module_utils._jobs.logs import MAX_LOG_BYTES, capped
@@ -63,6 +64,18 @@ def test_workers_die_with_their_supervisor_and_its_lock_does_not_block(server):
     assert run_load(host, "stress", stress_duration_s=1)[0].status.value == "pass"
 
 
+def test_cancel_says_so_when_the_job_is_another_users(server, tmp_path, monkeypatch):
+    host = server(**BURNING)
+    attend = start_load(host, "stress", stress_duration_s=300)
+    host.wait_for_load()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "geteuid", lambda: os.getuid() + 1)
+        patch.setattr(WorkFolder, "open", lambda _: WorkFolder(tmp_path, "00000000"))
+        status = control.attend({"state": "cancelled", "job_id": None})
+
+    assert (status.state.value, attend("cancelled")[0].status.value) == ("foreign", "skipped")
+
+
 def _command(pid):
     return Path(f"/proc/{pid}/cmdline").read_bytes()
 
@@ -75,7 +88,8 @@ def test_what_a_worker_inherits(server, tmp_path, monkeypatch):
     host.change(files={f"{host.pci['gpu1'].path}/local_cpulist": str(first_cpu)})
     python = tmp_path / "python"
     python.write_text(
-        "#!/bin/sh\nenv; grep Cpus_allowed_list /proc/self/status; echo memlock $(ulimit -l) $(ulimit -Hl)"
+        "#!/bin/sh\n[ $1 = -c ] && exec echo cuda\n"
+        "env; grep Cpus_allowed_list /proc/self/status; echo memlock $(ulimit -l) $(ulimit -Hl)"
     )
     python.chmod(0o755)
     environment = host.variables["gpufleet_environment"] | {"HF_TOKEN": "given-secret", "NCCL_DEBUG": "INFO"}

@@ -9,7 +9,7 @@ from ..phrases import counted, listed
 from ..results import HOST, Component, Gap, finding
 from ..topology import nvlinks_between
 from .loaded import Loaded, Observation, Obstacle
-from .yardsticks import Figure, yardstick
+from .yardsticks import Figure, by_its_like, by_reference
 
 _SMALLEST_JUDGED_MIB = 256  # twice the largest L2 cache
 _PATHS = {
@@ -65,7 +65,7 @@ def slow_peer_copies(loaded: Loaded) -> Iterator[Observation]:
         cells = ", ".join(f"{copy.gpu} to {copy.peer}: {copy.gb_s:g}" for copy in slow)
         case = "copy_warn" if worst.only_warns else "copy"
         yield finding("nvlink-slow", part, f"GB/s from GPU {cells}", worst.evidence, case=case, **worst.wording)
-    cut_off = [copy for copy in copies if copy.unavailable == "no peer access" and _nvlinks(loaded, copy)]
+    cut_off = [copy for copy in copies if copy.unavailable == "no peer access" and _is_linked(loaded, copy)]
     for part, pairs in _blame(loaded, cut_off):
         evidence = f"from GPU {', '.join(f'{copy.gpu} to {copy.peer}' for copy in pairs)}"
         yield finding("nvlink-slow", part, evidence, case="no_access")
@@ -90,22 +90,36 @@ def _blame(loaded: Loaded, bad: Sequence[Copy]) -> Iterator[tuple[Component, lis
 
 
 def _figure(loaded: Loaded, copy: Copy, gb_s: float) -> Figure:
-    applies = _is_large(loaded) and _is_built_like_the_reference(loaded, copy)
-    measure = yardstick(loaded, copy.gpu, copy.path, loaded.settings["expected_gb_s"], applies=applies)
+    keys = _reference_keys(loaded, copy) if _is_large(loaded) else ()
+    measure = by_reference(loaded, copy.path, loaded.settings["expected_gb_s"], *keys)
+    # Host copies differ from slot to slot by design, and so do the routes between GPUs that no NVSwitch joins.
+    if _is_large(loaded) and (copy.path == "hbm" or (copy.path == "p2p" and _is_switched(loaded, copy))):
+        alike = [each for each in loaded.load.results.copies if each.path == copy.path]
+        measure += by_its_like(
+            loaded, [each.gb_s for each in alike if each.gb_s and loaded.are_alike(each.gpu, copy.gpu)]
+        )
     return Figure(copy.path, _PATHS[copy.path][0], _part(loaded, copy), gb_s, "GB/s", measure)
 
 
-def _is_built_like_the_reference(loaded: Loaded, copy: Copy) -> bool:
+def _reference_keys(loaded: Loaded, copy: Copy) -> tuple[str | None, ...]:
+    """Where to look for a reference, if the server is built like the one that gave it."""
     gpu, host = loaded.gpu(copy.gpu), loaded.before
+    model = host.model(gpu)
     if copy.path == "p2p":  # without NVSwitches, a GPU's links are shared out among its peers
-        return any(link.peer == "switch" for link in gpu.nvlinks or ())
-    if copy.path == "hbm" or host.model(gpu).grace:
-        return True
+        return (model.key,) if _is_switched(loaded, copy) else ()
+    if copy.path == "hbm" or model.grace:
+        return (model.key,)
     # A guest that is not told the GPU's NUMA node cannot pin memory near it. A healthy H200 gave 28 to 41 GB/s so.
-    if host.is_virtual and (gpu.pci not in host.pci or host.pci[gpu.pci].numa_node is None):
-        return False
+    if model.key is None or (host.is_virtual and (gpu.pci not in host.pci or host.pci[gpu.pci].numa_node is None)):
+        return ()
     lanes = host.settings["expected_pcie_width"] or (gpu.pcie_width if host.is_virtual else gpu.pcie_max_width)
-    return lanes == 16 and gpu.pcie_max_gen == host.model(gpu).pcie_gen
+    is_models_own_link = (lanes, gpu.pcie_max_gen) == (16, model.pcie_gen)
+    return model.key if is_models_own_link else None, f"pcie-gen{gpu.pcie_max_gen}-x{lanes}"
+
+
+def _is_switched(loaded: Loaded, copy: Copy) -> bool:
+    """Either end will do: a GPU whose links are all gone lists none."""
+    return any(link.peer == "switch" for end in _ends(copy) for link in loaded.gpu(end).nvlinks or ())
 
 
 def _is_large(loaded: Loaded) -> bool:
@@ -120,8 +134,8 @@ def _part(loaded: Loaded, copy: Copy) -> Component:
     return loaded.part(*_ends(copy))
 
 
-def _nvlinks(loaded: Loaded, copy: Copy) -> int:
-    return nvlinks_between(*map(loaded.gpu, _ends(copy)))
+def _is_linked(loaded: Loaded, copy: Copy) -> bool:
+    return _is_switched(loaded, copy) or nvlinks_between(*map(loaded.gpu, _ends(copy))) > 0
 
 
 RULES = (proof_of_copies, wrong_data, slow_own_copies, slow_peer_copies)

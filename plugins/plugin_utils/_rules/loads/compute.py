@@ -6,7 +6,7 @@ from ..grouping import grouped
 from ..phrases import counted, listed
 from ..results import Gap, Metric, finding
 from .loaded import Loaded, Observation, Obstacle
-from .yardsticks import Figure, yardstick
+from .yardsticks import Figure, by_its_like, by_reference
 
 # Ten or more times what rounding gives. An fp8 product is written out in bf16.
 _TOLERANCE = {"fp64": 1e-12, "fp32": 1e-4, "tf32": 1e-2, "fp16": 1e-2, "bf16": 2e-2, "fp8": 2e-2}
@@ -35,14 +35,17 @@ def wrong_products(loaded: Loaded) -> Iterator[Observation]:
 
 
 def slow_products(loaded: Loaded) -> Iterator[Observation]:
-    for gemm in loaded.load.results.gemms:
+    gemms = loaded.load.results.gemms
+    for gemm in gemms:
         if not gemm.tflops:
             continue
         gpu, part = loaded.gpu(gemm.gpu), loaded.part(gemm.gpu)
         model = loaded.before.model(gpu)
         is_capped = (gpu.power_limit_w or float("inf")) < (model.power_w or 0)
         name, own = f"{gemm.dtype}@{loaded.settings['matrix_size']}", loaded.settings["expected_tflops"]
-        measure = yardstick(loaded, gemm.gpu, name, own, applies=not is_capped)
+        alike = [each for each in gemms if each.dtype == gemm.dtype and loaded.are_alike(each.gpu, gemm.gpu)]
+        measure = by_reference(loaded, name, own, None if is_capped else model.key)
+        measure += by_its_like(loaded, [each.tflops for each in alike if each.tflops])
         figure = Figure(gemm.dtype, f"the {gemm.dtype} product", part, gemm.tflops, "TFLOPS", measure)
         yield figure.metric
         yield Metric(f"{gemm.dtype}.spread", part, gemm.spread_pct or 0, "%")

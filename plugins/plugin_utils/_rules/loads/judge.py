@@ -1,5 +1,6 @@
 """From a load's measurement to its judgement."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -26,7 +27,9 @@ def judge_load(check: str, load: Load, settings: Mapping[str, Any]) -> Judgement
         return Judgement(Status.FAIL, findings=(finding("host-lost-under-load", HOST, evidence, how=load.lost),))
     if load.before is None or load.after is None:
         return Judgement(_status_of_hold(load, settings), load.hold_detail)
-    loaded = Loaded(check, load, Host(load.before, settings), Host(load.after, settings, earlier=load.before))
+    # Nobody has reset a GPU during our load, so no Xid since its start is old.
+    after = Host(load.after, {**settings, "xid_old_after_s": math.inf}, earlier=load.before)
+    loaded = Loaded(check, load, Host(load.before, settings), after)
     seen = [each for rule in (*_EVERY_LOAD, *_RULES[check]) for each in rule(loaded)]
     findings = fold(each for each in seen if isinstance(each, Finding))
     obstacles = [each.reason for each in seen if isinstance(each, Obstacle)]

@@ -50,6 +50,10 @@ class Loaded:
         """In a rehearsal with no GPUs, one of which nothing is known."""
         return next((gpu for gpu in self.before.gpus if gpu.index == index), Gpu(index))
 
+    def are_alike(self, one: int, other: int) -> bool:
+        mine, theirs = self.gpu(one), self.gpu(other)
+        return (mine.device_id, mine.power_limit_w) == (theirs.device_id, theirs.power_limit_w)
+
     def part(self, *indexes: int) -> Component:
         """A GPU, or the link between two."""
         if len(indexes) > 1:

@@ -1,13 +1,14 @@
 """How the workers ended, and what the load did to the host."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ....module_utils._measurements.kernel_log import EventKind
 from ....module_utils._measurements.load import Ending
 from ..._catalog.findings import Severity
 from ..._catalog.remedies import remedy_for
 from ..health import passive_findings
-from ..results import HOST, Gap, finding
+from ..results import HOST, Finding, Gap, finding
 from ..xids import operators_class, usual_class
 from .loaded import Loaded, Observation, Obstacle
 
@@ -17,16 +18,33 @@ _NEED_A_STEADY_STATE = ("clock-stuck-low", "gpu-hang")
 
 
 def workers_that_did_not_finish(loaded: Loaded) -> Iterator[Observation]:
-    for worker in loaded.load.workers:
+    workers = loaded.load.workers
+    for worker in workers:
         part = loaded.part(*worker.gpus) if len(worker.gpus) == 1 else HOST
         if worker.ending is Ending.TOO_HOT:
             yield Obstacle(f"{worker.name} {worker.detail}")
-        elif worker.ending is Ending.CRASHED and (remedy := remedy_for(worker.last_words)):
+        elif worker.ending is Ending.CRASHED and (
+            remedy := remedy_for(worker.last_words, [each.last_words for each in workers])
+        ):
             yield Obstacle(remedy)
-        elif worker.ending in (Ending.CRASHED, Ending.HUNG) and loaded.load.hold is None:
+        elif worker.ending in (Ending.CRASHED, Ending.HUNG):
             lines = [line[:300] for line in worker.last_words.splitlines() if line.strip()][-_LAST_LINES:]
             log = f"its log is {loaded.check}-{worker.name}.log, {'which ends:' if lines else 'and is empty'}"
             yield finding("stress-crash", part, log, *lines, ended=worker.detail)
+
+
+def gpus_that_fell_silent(loaded: Loaded) -> Iterator[Observation]:
+    """Whatever the error code: it answered before the load."""
+    answering = {gpu.uuid for gpu in loaded.after.gpus if gpu.answers}
+    if failure := loaded.after.now.driver.failure:
+        if loaded.before.gpus:
+            yield finding("stress-crash", HOST, failure.detail, case="silent")
+        return
+    for gpu in loaded.before.chosen_gpus:
+        if gpu.uuid not in answering:
+            after = loaded.after.gpu_at(gpu.pci)
+            evidence = after.failure.detail if after and after.failure else "NVML gives no readings of it now"
+            yield finding("stress-crash", loaded.part(gpu.index), evidence, case="silent")
 
 
 def what_changed(loaded: Loaded) -> Iterator[Observation]:
@@ -35,9 +53,15 @@ def what_changed(loaded: Loaded) -> Iterator[Observation]:
     for each in passive_findings(loaded.after):
         is_new = (each.id, each.component.pci, each.severity) not in known
         if is_new and each.severity is not Severity.INFO and each.id not in _NEED_A_STEADY_STATE:
-            yield each
+            yield _on_the_same_part(loaded, each)
     if reason := loaded.after.now.unread.get("kernel_log"):
         yield Gap("Xids during the load", reason)
+
+
+def _on_the_same_part(loaded: Loaded, found: Finding) -> Finding:
+    """A GPU that was lost no longer gives its serial number, and the others' indexes may have shifted."""
+    gpu = loaded.before.gpu_at(found.component.pci)
+    return replace(found, component=loaded.before.part(gpu)) if gpu else found
 
 
 def xids_under_load(loaded: Loaded) -> Iterator[Observation]:
@@ -45,11 +69,11 @@ def xids_under_load(loaded: Loaded) -> Iterator[Observation]:
     undisturbed = [each for each in loaded.load.workers if each.ending in (Ending.FINISHED, Ending.CRASHED)]
     by_address = {loaded.gpu(index).pci: index for each in undisturbed for index in each.gpus}
     # DCGM watches for Xids itself, and its tests are not ours to vouch for.
-    for event in loaded.after.events(EventKind.XID) if loaded.speed_counts and loaded.check != "dcgm" else ():
+    for event in loaded.after.events(EventKind.XID) if not loaded.is_rehearsal and loaded.check != "dcgm" else ():
         is_mild = usual_class(event) in ("app", "warn") and not operators_class(loaded.after, event.code)
         if is_mild and event.device in by_address:
             part = loaded.part(by_address[event.device])
             yield finding("stress-crash", part, loaded.after.quote(event), case="xid", code=event.code)
 
 
-RULES = (workers_that_did_not_finish, what_changed, xids_under_load)
+RULES = (workers_that_did_not_finish, gpus_that_fell_silent, what_changed, xids_under_load)

@@ -1,7 +1,9 @@
-"""A figure against its reference. The datasheet's peak is no yardstick, and only shows a measurement to be wrong."""
+"""A figure against its reference and its like. The datasheet's peak only shows a measurement to be wrong."""
 
-from collections.abc import Iterator, Mapping
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ..._catalog.references import REFERENCES
@@ -10,6 +12,8 @@ from .loaded import Loaded, Obstacle
 
 # The shares of a reference under which a figure warns and fails.
 SAME_METHOD, OTHER_METHOD = (0.90, 0.80), (0.75, 0.60)
+_FEWEST_ALIKE = 4
+_LEAST_SPREAD = 0.015  # healthy parts can agree so closely that any difference would look vast
 _WELL_ABOVE_PEAK = 1.2  # a GPU may boost past the clock that its peak assumes
 
 
@@ -19,21 +23,33 @@ class Yardstick:
     source: str
     shares: tuple[float, float]
 
+    def shortfall(self, value: float) -> int:
+        """0 for a pass, 1 for a warning and 2 for a failure."""
+        warn, fail = self.shares
+        return 2 if value < self.expected * fail else int(value < self.expected * warn)
 
-def yardstick(
-    loaded: Loaded, gpu: int, figure: str, own: Mapping[str, float] | None, *, applies: bool
-) -> Yardstick | None:
-    """The operator's own reference, else the catalogue's, if the GPU is set up as the reference's was."""
+
+def by_reference(loaded: Loaded, figure: str, own: Mapping[str, float] | None, *keys: str | None) -> list[Yardstick]:
+    """The operator's own reference, else the catalogue's under the first of the keys that has one."""
     if not loaded.speed_counts:
-        return None
+        return []
     if expected := (own or {}).get(figure.partition("@")[0]):
-        return Yardstick(expected, "the operator's own reference", SAME_METHOD)
-    reference = REFERENCES.get(loaded.before.model(loaded.gpu(gpu)).key, {}).get(figure)
-    if reference is None or not applies:
-        return None
-    return Yardstick(
-        reference.value, reference.source, SAME_METHOD if reference.engine == loaded.load.engine else OTHER_METHOD
-    )
+        return [Yardstick(expected, "the operator's own reference", SAME_METHOD)]
+    found = [REFERENCES[key][figure] for key in keys if figure in REFERENCES.get(key, ())]
+    return [
+        Yardstick(each.value, each.source, SAME_METHOD if each.engine == loaded.load.engine else OTHER_METHOD)
+        for each in found[:1]
+    ]
+
+
+def by_its_like(loaded: Loaded, values: Sequence[float]) -> list[Yardstick]:
+    """Warn at 5 % and 4.5 spreads under the median, and fail at 10 % and 3 spreads."""
+    if not loaded.speed_counts or len(values) < _FEWEST_ALIKE:
+        return []
+    median = statistics.median(values)
+    spread = max(1.4826 * statistics.median(abs(each - median) for each in values) / median, _LEAST_SPREAD)
+    shares = (1 - max(0.05, 4.5 * spread), 1 - max(0.10, 3 * spread))
+    return [Yardstick(round(median, 2), "the median of its like in this host", shares)]
 
 
 @dataclass(frozen=True)
@@ -43,7 +59,12 @@ class Figure:
     part: Component
     value: float
     unit: str
-    yardstick: Yardstick | None
+    yardsticks: Sequence[Yardstick]
+
+    @cached_property
+    def yardstick(self) -> Yardstick | None:
+        """The one that it does worst against."""
+        return max(self.yardsticks, key=lambda each: each.shortfall(self.value), default=None)
 
     @property
     def metric(self) -> Metric:
@@ -52,19 +73,17 @@ class Figure:
 
     @property
     def is_slow(self) -> bool:
-        return self.yardstick is not None and self.value < self.yardstick.expected * self.yardstick.shares[0]
+        return self.yardstick is not None and self.yardstick.shortfall(self.value) > 0
 
     @property
     def only_warns(self) -> bool:
-        return self.yardstick is not None and self.value >= self.yardstick.expected * self.yardstick.shares[1]
+        return self.yardstick is not None and self.yardstick.shortfall(self.value) == 1
 
     @property
     def evidence(self) -> str:
         assert self.yardstick is not None
         warn, fail = self.yardstick.shares
-        return (
-            f"the reference is from {self.yardstick.source}; under {warn:.0%} of it warns, and under {fail:.0%} fails"
-        )
+        return f"held against {self.yardstick.source}: under {warn:.0%} of it warns, and under {fail:.0%} fails"
 
     @property
     def wording(self) -> dict[str, Any]:
