@@ -24,6 +24,7 @@ from ..plugin_utils._store.folder import StoreError
 from ..plugin_utils._store.records import Record
 from ._scope import CurrentRun, own_variables
 
+NOT_PLANNED = {"skipped": True, "skip_reason": "This check is not part of the run."}
 _LONGEST_REASON = 500
 _CALL_SLACK_S = 180
 

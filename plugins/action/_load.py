@@ -16,9 +16,8 @@ from ..plugin_utils._rules.checks import judge
 from ..plugin_utils._rules.permission import objection_to_load
 from ..plugin_utils._rules.phrases import duration
 from ..plugin_utils._store.records import UNFINISHED, Record
-from ._bridge import Bridge, HostTroubleError
+from ._bridge import NOT_PLANNED, Bridge, HostTroubleError
 
-NOT_PLANNED = {"skipped": True, "skip_reason": "This check is not part of the run."}
 _POLL_S = 15  # how long one call waits on the host
 _RETRY_S = 3
 

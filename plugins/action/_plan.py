@@ -28,7 +28,7 @@ class ActionModule(ActionBase):
             skip_tags=list(task_vars["ansible_skip_tags"]),
             is_limited=bool(task_vars.get("ansible_limit")),
             is_check_mode=self._task.check_mode,
-            is_sweep=bool(self._task.args.get("sweep")),
+            profile=self._task.args.get("profile"),
         )
         try:
             plan = make_plan(variables_by_host(task_vars, self._templar), invocation)

@@ -1,5 +1,7 @@
 """What a task can see of gpufleet: the operator's variables, and the run that it is part of."""
 
+import fcntl
+import json
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -42,6 +44,18 @@ class CurrentRun:
     def records_before(self, host: str, check: str) -> list[Record]:
         found = (self.folder.read_record(host, each) for each in self.checks[: self.checks.index(check)])
         return [record for record in found if record]
+
+    def claim(self, host: str, files: Mapping[str, str]) -> list[str]:
+        """Those of these files, each with its mark, that no other host has taken."""
+        with (self.folder.path / ".claims").open("a+") as ledger:
+            fcntl.flock(ledger, fcntl.LOCK_EX)
+            ledger.seek(0)
+            taken = {
+                (path, mark) for owner, claimed in map(json.loads, ledger) if owner != host for path, mark in claimed
+            }
+            ours = [file for file in files.items() if file not in taken]
+            print(json.dumps([host, ours]), file=ledger)
+        return [path for path, _ in ours]
 
     def is_my_turn_to_speak(self, every_s: float) -> bool:
         """Ansible's workers share no memory, so they go by the age of a file."""

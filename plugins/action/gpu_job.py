@@ -5,8 +5,8 @@ from ..module_utils._options import LOAD_CHECKS
 from ..plugin_utils._plan.values import PlanError, did_you_mean
 from ..plugin_utils._plan.variables import parse_arguments, settings_for
 from ..plugin_utils._store.records import UNFINISHED, Record
-from ._bridge import HostTroubleError
-from ._load import NOT_PLANNED, JobBridge
+from ._bridge import NOT_PLANNED, HostTroubleError
+from ._load import JobBridge
 
 
 class ActionModule(JobBridge):

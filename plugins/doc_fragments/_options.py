@@ -27,3 +27,4 @@ class ModuleDocFragment:
     GPU_STRESS = _fragment(MODULE_OPTIONS["gpu_stress"])
     DCGM_DIAG = _fragment(MODULE_OPTIONS["dcgm_diag"])
     GPU_JOB = _fragment(MODULE_OPTIONS["gpu_job"])
+    JOB_TRIAGE_INFO = _fragment(MODULE_OPTIONS["job_triage_info"])

@@ -114,6 +114,11 @@ CHECK_OPTIONS: Mapping[str, Options] = {
             maximum=3600,
         ),
     },
+    "triage": {
+        "paths": Option("list", "The job's logs and Flight Recorder dumps on the host: files, folders or patterns."),
+        "ras_port": Option("int", "The port of NCCL's RAS on the host's loopback.", 28028, minimum=1, maximum=65535),
+        "timeout_s": Option("float", "The deadline for reading the evidence.", default=120, minimum=1),
+    },
     "memory": {
         "engine": Option(
             "str", "`auto` takes nvbandwidth if it is there, else torch.", "auto", ("auto", "nvbandwidth", "torch")
@@ -158,7 +163,7 @@ CHECK_OPTIONS: Mapping[str, Options] = {
         **_TIMEOUT,
     },
 }
-PASSIVE_CHECKS = ("facts", "health")
+PASSIVE_CHECKS = ("facts", "health", "triage")
 LOAD_CHECKS = tuple(check for check in CHECK_OPTIONS if check not in PASSIVE_CHECKS)
 
 
@@ -184,6 +189,7 @@ _WAIT = {"wait": Option("bool", "Wait for the result. If false, `gpu_job` collec
 MODULE_OPTIONS: Mapping[str, Options] = {
     "gpu_facts": options_of("facts"),
     "gpu_health_info": options_of("health"),
+    "job_triage_info": options_of("triage"),
     "gpu_benchmark": {**_benchmark_options(), **_WAIT},
     "gpu_stress": {**options_of("stress"), **_WAIT},
     "dcgm_diag": {**options_of("dcgm"), **_WAIT},

@@ -796,6 +796,39 @@ groups:
       seen_as: A host with active rails has neither a peer memory module nor DMA-BUF.
       not_flagged: The open kernel module on Linux 5.12 or later, which has DMA-BUF.
 
+  Jobs:
+    rank-crashed:
+      severity: fail
+      action: investigate
+      summary: "it died first, with {error}"
+      next_steps: ["Read this rank's log. If the error is CUDA's or the GPU's, run `validate.yml` on its host."]
+      seen_as: A rank has an error of its own, or died of a signal, while the others have none or only lost their peer.
+      not_flagged: Timeouts and closed connections, warnings, and an error that every rank has.
+    rank-stalled:
+      severity: fail
+      action: investigate
+      summary: the other ranks are waiting for it
+      next_steps: ["Look at what its process is doing, with `py-spy dump` while it lives, or at the end of its log."]
+      seen_as: The Flight Recorder, NCCL RAS, a process's state or its GPU's health singles a rank out.
+      not_flagged: A rank that is itself waiting in another group, and counts that differ for a moment.
+      cases:
+        absent:
+          summary: it never entered the operation that the others wait in
+        skipped:
+          summary: it passed over a collective that the others wait in
+          next_steps: [Look for a branch in the program that only this rank took.]
+        gpu:
+          summary: its GPU never finished an operation that its peers did
+          next_steps: [&suspect-gpu "Run `validate.yml` on its host before the job goes back there."]
+        faulty_gpu:
+          summary: its GPU has a fault that stops work
+          next_steps: [*suspect-gpu]
+        silent:
+          summary: it alone gives no sign of life
+          next_steps: ["See whether its process was killed, for lack of memory perhaps, or its host went down."]
+        stuck:
+          summary: its process is stopped or stuck in the kernel
+
   Host:
     host-config:
       severity: info

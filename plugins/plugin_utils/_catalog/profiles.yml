@@ -7,3 +7,5 @@ standard:
 acceptance:
   checks: [facts, health, memory, compute, stress, dcgm]
   defaults: {stress_duration_s: 600, dcgm_level: 3, dcgm_required: false}
+triage:
+  checks: [health, triage]

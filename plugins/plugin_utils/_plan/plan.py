@@ -21,7 +21,7 @@ class Invocation:
     skip_tags: Sequence[str] = ()
     is_limited: bool = False
     is_check_mode: bool = False
-    is_sweep: bool = False
+    profile: str | None = None  # the playbook's own, which allows no check beyond its list
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,14 @@ class Plan:
 
 def make_plan(found: Mapping[str, Mapping[str, Any]], invocation: Invocation) -> Plan:
     run, hosts = read_variables(found)
-    if invocation.is_sweep:
-        run["profile"] = "sweep"
+    run["profile"] = invocation.profile or run["profile"]
     allowed = _allowed(invocation)
     checks = {host: checks_of(variables, run["profile"], allowed) for host, variables in hosts.items()}
     for host in (host for host in hosts if not checks[host]):
         given = ", ".join(checks_of(hosts[host], run["profile"], CHECKS)) or "none"
         raise PlanError(
             f"No check is left to run on {host}. It is given {given}, which --tags and --skip-tags can only narrow"
-            f"{', and a sweep runs no load' if invocation.is_sweep else ''}."
+            f"{', and a sweep runs no load' if invocation.profile == 'sweep' else ''}."
         )
     loaded = 0 if invocation.is_check_mode else sum(not set(own) <= set(PASSIVE_CHECKS) for own in checks.values())
     if loaded > MOST_HOSTS_LOADED_UNASKED and not (invocation.is_limited or run["confirm_load"]):
@@ -79,8 +78,9 @@ def _agreed(name: str, hosts: Mapping[str, Mapping[str, Any]]) -> Any:
 
 def checks_of(variables: Mapping[str, Any], profile: str, allowed: Collection[str]) -> tuple[str, ...]:
     """One host's checks, in the order that they run."""
-    chosen = {check for check in variables.get("checks", PROFILES[profile].checks) if check in allowed}
-    if not chosen <= set(PASSIVE_CHECKS):
+    usual = PROFILES[profile].checks
+    chosen = {check for check in (usual if profile == "triage" else variables.get("checks", usual)) if check in allowed}
+    if chosen - {"facts"}:
         chosen.add("health")
     return tuple(check for check in CHECKS if check in chosen)
 
@@ -93,6 +93,6 @@ def _allowed(invocation: Invocation) -> list[str]:
             raise PlanError(f"There is no check named {tag}.{hint}")
     return [
         check
-        for check in (PASSIVE_CHECKS if invocation.is_sweep else CHECKS)
+        for check in (PROFILES[invocation.profile].checks if invocation.profile else CHECKS)
         if ("all" in invocation.tags or not tags or check in tags) and check not in invocation.skip_tags
     ]

@@ -1,28 +1,50 @@
 """Judge everything in a run folder."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ...module_utils._measurements.codec import from_json
+from ...module_utils._measurements.ranks import Triage
 from .._plan.plan import checks_of
-from .._rules.checks import DAMAGE, host_in, judge
+from .._rules.checks import DAMAGE, host_in, judge, judge_triage
 from .._rules.folding import worst_first
 from .._rules.host import Host
 from .._rules.results import Judgement, Status
+from .._rules.triage import JobJudgement
 from .._store.folder import RunFolder
 from .._store.records import UNFINISHED, Record, Run
-from .model import CheckReport, GpuSummary, Hardware, HostReport, RailSummary, Report, RunInfo, Verdict
+from .model import CheckReport, Fleet, GpuSummary, Hardware, HostReport, RailSummary, Report, RunInfo, Verdict
 
 
 def build_report(folder: RunFolder) -> Report:
     run = folder.read_run()
-    hosts = {name: _host_report(folder, run, name) for name in run.hosts}
+    variables = {name: {**own, "profile": run.profile} for name, own in run.hosts.items()}
+    job = _triage(folder, variables) if "triage" in run.checks else None
+    hosts = {name: _host_report(folder, run, name, variables[name], job) for name in run.hosts}
     is_rehearsal = any(host.rehearsal for host in hosts.values())
-    return Report(run=RunInfo(run.id, run.profile, run.label, is_rehearsal, run.started_at, run.checks), hosts=hosts)
+    return Report(
+        run=RunInfo(run.id, run.profile, run.label, is_rehearsal, run.started_at, run.checks),
+        hosts=hosts,
+        fleet=Fleet(job.unplaced, job.summary) if job else Fleet(),
+    )
 
 
-def _host_report(folder: RunFolder, run: Run, name: str) -> HostReport:
-    variables = {**run.hosts[name], "profile": run.profile}
+def _triage(folder: RunFolder, variables: Mapping[str, Mapping[str, Any]]) -> JobJudgement:
+    """A damaged record is left out here, and reported under its host."""
+    sound = {}
+    for name, own in variables.items():
+        record = folder.read_record(name, "triage")
+        with suppress(*DAMAGE):
+            if record and from_json(Triage, record.measurement).now:
+                sound[name] = (record, own)
+    return judge_triage(sound)
+
+
+def _host_report(
+    folder: RunFolder, run: Run, name: str, variables: Mapping[str, Any], job: JobJudgement | None
+) -> HostReport:
     records = {
         check: folder.read_record(name, check) or Record(check, status="error", reason=UNFINISHED)
         for check in checks_of(variables, run.profile, run.checks)
@@ -30,7 +52,8 @@ def _host_report(folder: RunFolder, run: Run, name: str) -> HostReport:
     facts_came_with_health = {"facts", "health"} <= records.keys()
     if facts_came_with_health:
         records["facts"] = replace(records["health"], check="facts")
-    judgements = {check: judge(record, variables) for check, record in records.items()}
+    together = {"triage": job.hosts[name]} if job and name in job.hosts else {}
+    judgements = {check: together.get(check) or judge(record, variables) for check, record in records.items()}
     if facts_came_with_health:
         judgements["facts"] = Judgement(judgements["facts"].status, judgements["facts"].reason)
     return HostReport(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from .._catalog.findings import Severity
 from .._rules.phrases import listed
 from .._rules.results import Finding, Gap, Metric, Status
+from .._rules.triage import JobSummary
 
 SCHEMA_VERSION = 1
 
@@ -109,6 +110,7 @@ class HostReport:
 @dataclass(frozen=True)
 class Fleet:
     findings: tuple[Finding, ...] = ()
+    triage: JobSummary | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

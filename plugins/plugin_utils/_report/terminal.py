@@ -22,6 +22,11 @@ def _lines(report: Report, folder: Path) -> Iterator[tuple[str, Verdict | None]]
     yield f"{report.run.label or 'gpufleet'}: {counted(len(report.hosts), 'host')}: {counts}", None
     if rehearsed := [name for name, host in report.hosts.items() if host.rehearsal]:
         yield f"REHEARSAL on {counted(len(rehearsed), 'host')}: the CPU stood in, and no GPU there was loaded", None
+    for found in report.fleet.findings:
+        yield "", None
+        yield f"{found.severity.value.upper()}  {found.component.label}, on a host that is not known", Verdict.FAIL
+        yield f"  {found.summary} [{found.id}]", None
+        yield from ((f"    -> {step}", None) for step in found.next_steps[:1])
     troubled = list(report.with_verdict((*BAD, Verdict.WARN)).items())
     for name, host in troubled[:MOST_HOSTS]:
         yield "", None

@@ -34,6 +34,6 @@ def work_by_action(report: Report) -> dict[Action, list[Work]]:
 
 def _parts(findings: Iterable[Finding]) -> str:
     parts = list(dict.fromkeys(each.component for each in findings))
-    if len(parts) > 1 and all(part.index is not None for part in parts):
+    if len(parts) > 1 and all(part.kind == "gpu" and part.index is not None for part in parts):
         return f"GPUs {listed(part.index for part in parts)}"
     return "" if parts == [HOST] else listed(part.label for part in parts)

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...module_utils._measurements.codec import from_json
 from ...module_utils._measurements.load import Load
+from ...module_utils._measurements.ranks import Triage
 from ...module_utils._measurements.snapshot import Health
 from ...module_utils._options import LOAD_CHECKS
 from .._plan.variables import settings_for
@@ -14,6 +15,7 @@ from .health import judge_facts, judge_health
 from .host import Host
 from .loads.judge import judge_load
 from .results import Judgement, Status
+from .triage import JobJudgement, judge_job
 
 # What a measurement that was edited or cut short raises while it is decoded or judged.
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError)
@@ -39,8 +41,25 @@ def _judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
     if record.check in LOAD_CHECKS:
         settings = settings_for(record.check, {**variables, **record.arguments})
         return named_for(record.check, judge_load(record.check, from_json(Load, record.measurement), settings))
+    if record.check == "triage":  # by this host's evidence alone
+        job = judge_triage({"": (record, variables)})
+        alone = replace(job.hosts[""], status=Status.FAIL) if job.unplaced else job.hosts[""]
+        return replace(alone, findings=(*alone.findings, *job.unplaced))
     rules = judge_facts if record.check == "facts" else judge_health
     return named_for(record.check, rules(host_in(record, variables)))
+
+
+def judge_triage(hosts: Mapping[str, tuple[Record, Mapping[str, Any]]]) -> JobJudgement:
+    """The evidence of all hosts together, each with its variables."""
+    job = judge_job(
+        {name: from_json(Triage, record.measurement) for name, (record, _) in hosts.items()},
+        {
+            name: settings_for("triage", {**variables, **record.arguments})
+            for name, (record, variables) in hosts.items()
+        },
+    )
+    named = {name: named_for("triage", each) for name, each in job.hosts.items()}
+    return JobJudgement(named, tuple(replace(each, check="triage") for each in job.unplaced), job.summary)
 
 
 def named_for(check: str, judgement: Judgement) -> Judgement:

@@ -35,8 +35,9 @@ class Component:
         """As an operator would say it: "GPU 3 (0000:5d:00.0)"."""
         if self.ends:
             return " to ".join(end.label for end in self.ends)
-        number = self.rank if self.index is None else self.index
-        noun = self.name or f"{'GPU' if self.kind == 'gpu' else self.kind}{'' if number is None else f' {number}'}"
+        gpu = "GPU" if self.index is None else f"GPU {self.index}"
+        rank = f"rank {self.rank}{'' if self.index is None else f' on {gpu}'}"
+        noun = self.name or {"gpu": gpu, "rank": rank}.get(self.kind, self.kind)
         return f"{noun} ({self.pci})" if self.pci else noun
 
 

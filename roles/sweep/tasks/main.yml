@@ -4,7 +4,7 @@
   block:
     - name: Plan the run
       gpufleet.validation._plan:
-        sweep: true
+        profile: sweep
       run_once: true # noqa: run-once[task]
       register: _gpufleet_run
 

@@ -11,6 +11,9 @@
     - name: Check health
       gpufleet.validation.gpu_health_info:
 
+    - name: Gather the job's evidence
+      gpufleet.validation.job_triage_info:
+
     - name: Start the memory benchmark
       gpufleet.validation.gpu_benchmark:
         kind: memory

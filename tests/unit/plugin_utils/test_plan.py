@@ -86,7 +86,7 @@ def test_an_argument_beats_a_variable():
         (Invocation(tags=["helth"]), "Did you mean health?"),
         (Invocation(skip_tags=["fact"]), "Did you mean facts?"),
         (Invocation(tags=["firewall"]), "No check is left"),
-        (Invocation(skip_tags=["facts", "health"], is_sweep=True), "No check is left"),
+        (Invocation(skip_tags=["facts", "health"], profile="sweep"), "No check is left"),
     ],
 )
 def test_tags_that_leave_nothing_or_are_misspelt_are_refused(invocation, message):
@@ -102,7 +102,7 @@ def test_a_load_brings_health_with_it():
 
 def test_a_sweep_runs_no_load_whatever_the_inventory_says():
     plan = make_plan(
-        {"a": {"gpufleet_profile": "acceptance", "gpufleet_checks": "health,stress"}}, Invocation(is_sweep=True)
+        {"a": {"gpufleet_profile": "acceptance", "gpufleet_checks": "health,stress"}}, Invocation(profile="sweep")
     )
     assert (plan.run["profile"], plan.checks) == ("sweep", ("health",))
 
@@ -117,6 +117,6 @@ def test_loading_many_hosts_takes_a_limit_or_a_confirmation():
     with pytest.raises(PlanError, match="gpufleet_confirm_load"):
         make_plan(hosts, Invocation())
 
-    for invocation in (Invocation(is_limited=True), Invocation(is_check_mode=True), Invocation(is_sweep=True)):
+    for invocation in (Invocation(is_limited=True), Invocation(is_check_mode=True), Invocation(profile="sweep")):
         assert len(make_plan(hosts, invocation).hosts) == 17
     assert "stress" in make_plan({name: {"gpufleet_confirm_load": "yes"} for name in hosts}, Invocation()).checks

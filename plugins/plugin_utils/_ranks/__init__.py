@@ -1,0 +1,1 @@
+"""From the evidence of any set of ranks to the rank at fault."""

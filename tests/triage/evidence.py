@@ -1,0 +1,45 @@
+"""Made-up evidence in the real formats, and triage of it in this process."""
+
+import json
+import pickle
+
+from plugins.module_utils._measurements.codec import to_json
+from plugins.module_utils._triage.gather import measure_triage
+from plugins.plugin_utils._plan.variables import settings_for
+from plugins.plugin_utils._rules.checks import judge
+from plugins.plugin_utils._store.records import Record
+from tests.harness import PYNVML, variables_of
+from tests.simulator.sshd import free_port
+
+
+def entry(group, sequence, name="all_reduce", retired=False):
+    is_p2p = name.startswith(("send", "recv"))
+    return {
+        "process_group": (group, "some group"),
+        "collective_seq_id": 7 if is_p2p else sequence,
+        "p2p_seq_id": sequence if is_p2p else 0,
+        "profiling_name": f"nccl:{name}",
+        "state": "completed" if retired else "scheduled",
+        "retired": retired,
+        "is_p2p": is_p2p,
+        "time_created_ns": 1,
+    }
+
+
+def write_dump(folder, rank, entries, groups, as_json=False):
+    config = {name: {"name": name, "ranks": str(list(ranks))} for name, ranks in groups.items() if rank in ranks}
+    dump = {"version": "2.10", "pg_config": config, "pg_status": {}, "entries": entries}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"dump_{rank}").write_bytes(json.dumps(dump).encode() if as_json else pickle.dumps(dump))
+
+
+def triage_of(server, *paths, **variables):
+    given = variables_of(server, **{"triage_paths": list(map(str, paths)), "triage_ras_port": free_port()} | variables)
+    settings = settings_for("triage", given) | {"_pynvml": PYNVML}
+    listed = measure_triage(settings | {"_read": None})
+    read = to_json(measure_triage(settings | {"_read": list(listed.files)}))
+    return judge(Record("triage", read | {"files": listed.files, "unread": listed.unread | read["unread"]}), given)
+
+
+def blamed(judgement):
+    return [(each.id, each.component.rank) for each in judgement.findings]

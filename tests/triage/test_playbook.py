@@ -1,0 +1,66 @@
+import json
+import os
+import re
+import subprocess
+
+import pytest
+
+from tests.harness import BIN, CHECKOUT, play
+from tests.simulator.rack import write_inventory
+from tests.simulator.sshd import free_port, unreachable_host
+from tests.triage.evidence import blamed, entry, triage_of, write_dump
+
+pytestmark = pytest.mark.usefixtures("simulator")
+
+
+def test_a_hang_of_256_ranks_on_32_hosts_with_one_unreachable(tmp_path, server):
+    """Rank 173 stopped. Its host's ranks wait for it in their own group, and all others in their column's."""
+    groups = {f"host{n}": range(8 * n, 8 * n + 8) for n in range(32)} | {
+        f"column{n}": range(n, 256, 8) for n in range(8)
+    }
+    for rank in range(256):
+        entries = [entry(f"column{rank % 8}", 40, retired=True), entry(f"host{rank // 8}", 90, retired=True)]
+        if rank != 173:
+            entries.append(entry("host21", 91) if rank // 8 == 21 else entry(f"column{rank % 8}", 41))
+        write_dump(tmp_path / f"disk{rank // 8}", rank, entries, groups)
+    hardware = server(rails=0).local_host
+    hosts = {f"gpu-{n:02}": hardware | {"gpufleet_triage_paths": str(tmp_path / f"disk{n}")} for n in range(32)}
+    hosts["gpu-05"] = unreachable_host()
+
+    run = play("triage.yml", write_inventory(tmp_path, hosts, {"gpufleet_triage_ras_port": free_port()}), "-f", 8)
+
+    assert {name: each for name, each in run.verdicts.items() if each != "pass"} == {
+        "gpu-05": "unreachable",
+        "gpu-21": "fail",
+    }
+    job = run.report["fleet"]["triage"]
+    assert (job["at_fault"], job["without_dump"], len(job["waiting"])) == ([173], list(range(40, 48)), 247)
+    assert "rank 173 on GPU 5 (0000:bb:00.0): it never entered" in run.output
+    assert "group host21 (ranks 168-175): all_reduce #91" in (run.folder / "report.html").read_text()
+
+
+def test_a_shared_folder_is_read_once_and_places_no_rank(tmp_path, server):
+    for rank in range(4):
+        write_dump(tmp_path / "shared", rank, [entry("0", 5)] if rank != 2 else [], {"0": range(4)})
+    hosts = {name: server(name, gpus=2).local_host for name in ("one", "two")}
+    variables = {"gpufleet_triage_paths": str(tmp_path / "shared"), "gpufleet_triage_ras_port": free_port()}
+
+    run = play("triage.yml", write_inventory(tmp_path, hosts, variables))
+
+    stored = [json.loads(path.read_text())["measurement"] for path in run.folder.glob("hosts/*/triage.json")]
+    assert sorted(len(each["dumps"]) for each in stored) == [0, 4]
+    assert [each["component"] for each in run.report["fleet"]["findings"]] == [{"kind": "rank", "rank": 2}]
+    assert "rank 2, on a host that is not known" in run.output
+    assert "**FAIL** rank 2: it never entered" in (run.folder / "report.md").read_text()
+
+
+@pytest.mark.parametrize(("fault", "found"), [("SIGKILL", "rank-crashed"), ("skipped collective", "rank-stalled")])
+def test_the_manuals_recipe_under_real_torchrun(tmp_path, server, fault, found):
+    recipe = re.findall(r"```sh\n(export.*?)```", (CHECKOUT / "docs/triage.md").read_text(), re.DOTALL)[0]
+    (tmp_path / "job").mkdir()
+    environment = {"JOB": str(tmp_path / "job"), "GPUS": "3", "FAULT": fault, "VICTIM": "2", "PATIENCE_S": "5"}
+    environment |= {"PATH": f"{BIN}:{os.environ['PATH']}", "GLOO_SOCKET_IFNAME": "lo"}
+    script = f"--master-addr 127.0.0.1 --master-port {free_port()} {CHECKOUT}/tests/triage/job.py"
+    subprocess.run(["bash", "-c", recipe.replace("train.py", script)], env=os.environ | environment, check=False)
+
+    assert blamed(triage_of(server(gpus=3), tmp_path / "job")) == [(found, 2)]
