@@ -94,10 +94,10 @@ def describe(finding):
 def _part(part):
     if part.ends:
         return "-".join(map(_part, part.ends))
-    if part.index is not None:
-        return f"gpu{part.index}"
     if part.rank is not None:
         return f"rank{part.rank}"
+    if part.index is not None:
+        return f"gpu{part.index}"
     return (part.name if part.kind == "port" and part.name != "adapter" else part.pci) or part.kind
 
 

@@ -28,3 +28,5 @@ class ModuleDocFragment:
     DCGM_DIAG = _fragment(MODULE_OPTIONS["dcgm_diag"])
     GPU_JOB = _fragment(MODULE_OPTIONS["gpu_job"])
     JOB_TRIAGE_INFO = _fragment(MODULE_OPTIONS["job_triage_info"])
+    NCCL_TEST = _fragment(MODULE_OPTIONS["nccl_test"])
+    TRAINING_SIM = _fragment(MODULE_OPTIONS["training_sim"])

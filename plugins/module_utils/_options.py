@@ -21,6 +21,7 @@ class Option:
 
 Options = Mapping[str, Option]
 
+COLLECTIVES = ("all_reduce", "alltoall", "broadcast", "all_gather", "reduce_scatter", "sendrecv")
 COPY_PATHS = ("hbm", "h2d", "d2h", "p2p")
 DTYPES = ("fp64", "fp32", "tf32", "fp16", "bf16", "fp8")
 XID_CLASSES = ("ignore", "note", "app", "warn", "configure", "reset", "reboot", "reseat", "rma")
@@ -96,6 +97,7 @@ LIMIT_OPTIONS: Options = {
     ),
 }
 
+_STALL = {"stall_s": Option("float", "The job has stalled when no rank moves for this long.", default=120, minimum=1)}
 _TIMEOUT = {
     "timeout_s": Option(
         "float", "A worker still running after this long has hung. By default, 10 minutes over its work.", minimum=1
@@ -144,6 +146,17 @@ CHECK_OPTIONS: Mapping[str, Options] = {
         "expected_tflops": Option("dict", "Your own references, such as `{bf16: 700}`.", keys=DTYPES),
         **_TIMEOUT,
     },
+    "nccl": {
+        "engine": Option(
+            "str", "`auto` takes nccl-tests if it starts, else torch.", "auto", ("auto", "nccl_tests", "torch")
+        ),
+        "collectives": Option("list", "The collectives to measure.", list(COLLECTIVES[:3]), COLLECTIVES, minimum=1),
+        "max_mib": Option("int", "The largest size, which is the one judged, if it fits.", default=8192, minimum=1),
+        "iterations": Option("int", "Timed calls at each size.", default=20, minimum=1),
+        "min_busbw_gb_s": Option("float", "Fail any collective under this, in place of the references.", minimum=0),
+        **_STALL,
+        **_TIMEOUT,
+    },
     "stress": {
         "engine": Option(
             "str",
@@ -155,6 +168,18 @@ CHECK_OPTIONS: Mapping[str, Options] = {
         "memory_pct": Option("int", "The share of free memory to test.", default=90, minimum=1, maximum=100),
         "use_doubles": Option("bool", "Multiply in fp64.", default=False),
         "use_tensor_cores": Option("bool", "Use tensor cores. The torch engine then multiplies in bf16.", default=True),
+        **_TIMEOUT,
+    },
+    "training": {
+        "model": Option(
+            "str", "A Hugging Face model or folder, which needs transformers. By default, a built-in GPT-2."
+        ),
+        "batch_size": Option("int", "Sequences for each GPU in a step.", default=8, minimum=1),
+        "seq_length": Option("int", "Tokens in a sequence, up to the model's own limit.", default=2048, minimum=2),
+        "num_steps": Option("int", "Optimizer steps.", default=50, minimum=2),
+        "dtype": Option("str", "The precision of the forward pass.", "bf16", ("bf16", "fp16", "fp32")),
+        "expected_tokens_s": Option("float", "Your own reference for the whole host, in tokens a second.", minimum=1),
+        **_STALL,
         **_TIMEOUT,
     },
     "dcgm": {
@@ -192,6 +217,8 @@ MODULE_OPTIONS: Mapping[str, Options] = {
     "job_triage_info": options_of("triage"),
     "gpu_benchmark": {**_benchmark_options(), **_WAIT},
     "gpu_stress": {**options_of("stress"), **_WAIT},
+    "nccl_test": {**options_of("nccl"), **_WAIT},
+    "training_sim": {**options_of("training"), **_WAIT},
     "dcgm_diag": {**options_of("dcgm"), **_WAIT},
     "gpu_job": {
         "job_id": Option("str", "The job that a load module returned. By default, the one running, else the latest."),

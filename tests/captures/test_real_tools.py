@@ -1,6 +1,6 @@
 import pytest
 
-from plugins.module_utils._tools import dcgmi, gpu_burn, nvbandwidth
+from plugins.module_utils._tools import dcgmi, gpu_burn, nccl_debug, nccl_tests, nvbandwidth
 from tests.captures.expected import right_values
 
 
@@ -42,3 +42,35 @@ def test_dcgm(captures):
 
         assert results.version == expected["version"]
         assert by_name == {name: dict(enumerate(each)) for name, each in expected["status_per_gpu"].items()}
+
+
+def test_nccl_tests(captures):
+    for path, expected in right_values(captures, "nccl-tests").items():
+        runs = nccl_tests.parse(path.read_text(errors="replace").splitlines())
+
+        for run, values in zip(runs, expected["runs"], strict=True):
+            counts = [each.wrong for each in (*run.out_of_place, *run.in_place) if each.wrong is not None]
+            found = {
+                "collective": run.collective,
+                "ranks": len(run.ranks),
+                "hosts": len(run.hosts),
+                "rows": len(run.out_of_place),
+                "max_size_bytes": max((each.size_bytes for each in run.out_of_place), default=None),
+                "peak_busbw_out_of_place": max((each.busbw_gb_s for each in run.out_of_place), default=None),
+                "peak_busbw_in_place": max((each.busbw_gb_s for each in run.in_place), default=None),
+                "avg_busbw": run.average_gb_s,
+                "out_of_bounds": run.out_of_bounds,
+                "max_wrong": max(counts, default=None),
+                "failure_hosts": sorted(run.failures),
+            }
+            # A note marks interleaved jobs, whose rows cannot be told apart.
+            known = [key for key in found if values[key] is not None or "note" not in values]
+            assert {key: found[key] for key in known} == {key: values[key] for key in known}, path.name
+
+
+def test_nccl_debug(captures):
+    for path, expected in right_values(captures, "nccl-debug").items():
+        setup = nccl_debug.parse(path.read_text(errors="replace").splitlines())
+
+        assert (list(setup.versions), list(setup.networks)) == (expected["nccl_versions"], expected["networks"])
+        assert (setup.info_lines, setup.warning_lines) == (expected["nccl_info_lines"], expected["nccl_warn_lines"])

@@ -46,12 +46,17 @@ def tool(name):
 
 @pytest.fixture(scope="module")
 def with_torch():
-    return validate("torch", memory_engine="torch", stress_engine="torch", health_window_s=2)
+    return validate("torch", memory_engine="torch", stress_engine="torch", nccl_engine="torch", health_window_s=2)
 
 
-@pytest.mark.parametrize("check", ["facts", "health", "memory", "compute", "stress"])
+@pytest.mark.parametrize("check", ["facts", "health", "memory", "compute", "stress", "training"])
 def test_each_check_passes(with_torch, check):
     assert with_torch.check("here", check)["status"] in ("pass", "warn"), with_torch.problems("here")
+
+
+def test_collectives_pass_on_two_gpus_or_more(with_torch):
+    is_alone = len(with_torch.report["hosts"]["here"]["hardware"]["gpus"]) == 1
+    assert with_torch.check("here", "nccl")["status"] in (["not_applicable"] if is_alone else ["pass", "warn"])
 
 
 @pytest.fixture(scope="module")

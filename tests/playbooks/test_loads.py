@@ -9,7 +9,7 @@ from tests.simulator.rack import build_rack, write_inventory
 from tests.simulator.sshd import Sshd
 
 pytestmark = pytest.mark.usefixtures("simulator")
-EQUIPPED = {"gpus": 2, "tools": ["nvbandwidth", "cuda_python", "gpu_burn", "dcgmi"]}
+EQUIPPED = {"gpus": 2, "tools": ["nvbandwidth", "cuda_python", "nccl_tests", "gpu_burn", "dcgmi"]}
 BRIEF = {"gpufleet_stress_duration_s": 2, "gpufleet_stress_engine": "gpu_burn"}
 
 

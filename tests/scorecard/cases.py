@@ -20,7 +20,14 @@ import yaml
 from tests.harness import alarms, describe, health_of, run_load, sabotaged
 from tests.simulator.server import Server
 
-TOOLS = {"memory": ["nvbandwidth"], "compute": ["cuda_python"], "stress": ["gpu_burn"], "dcgm": ["dcgmi"]}
+TOOLS = {
+    "memory": ["nvbandwidth"],
+    "compute": ["cuda_python"],
+    "stress": ["gpu_burn"],
+    "dcgm": ["dcgmi"],
+    "nccl": ["nccl_tests"],
+    "training": ["cuda_python"],
+}
 
 
 @dataclass

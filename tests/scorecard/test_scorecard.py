@@ -16,4 +16,4 @@ def test_case(case, simulator, tmp_path):
 
 def test_every_finding_has_a_case():
     covered = {line.split()[-3] for case in CASES for line in (*case.expect, *case.notes)}
-    assert covered >= set(FINDINGS) - {"rank-crashed", "rank-stalled"}
+    assert covered == set(FINDINGS)

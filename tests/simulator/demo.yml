@@ -12,7 +12,7 @@ vars:
 
 # Every host has these stand-ins, unless it says otherwise.
 common:
-  tools: [nvbandwidth, cuda_python, gpu_burn]
+  tools: [nvbandwidth, cuda_python, nccl_tests, gpu_burn]
 
 hosts:
   sim-01:

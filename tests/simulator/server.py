@@ -58,7 +58,8 @@ class Server:
 
     def _install(self, tools):
         folder = self.folder / "tools/bin"
-        for tool in tools:
+        perf = [f"{name}_perf" for name in ("all_reduce", "alltoall", "broadcast")] if "nccl_tests" in tools else []
+        for tool in (*tools, *perf):
             script = f'#!/bin/sh\nexec "{sys.executable}" -S "{Path(__file__).with_name("tools.py")}" {tool} "$@"'
             write_files(folder, {tool: script, "compare.fatbin": ""})
             (folder / tool).chmod(0o755)

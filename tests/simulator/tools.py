@@ -1,4 +1,4 @@
-"""Stand-ins for nvbandwidth, gpu_burn and dcgmi: they take the real tools' flags alone, and print their formats.
+"""Stand-ins for the vendor tools: they take the real ones' flags alone, and print their formats.
 
 A GPU's `sim.*` keys say what they find, and `sim.<tool>` makes one misbehave. While one runs, the stand-in NVML
 shows its GPUs under load.
@@ -117,11 +117,17 @@ def gpu_burn():
 
 
 def cuda_python():
-    """An interpreter with a CUDA torch, for the compute check alone. Its figures are simulated like the rest."""
+    """An interpreter with a CUDA torch, for compute and training. Its figures are simulated like the rest."""
     if sys.argv[1] == "-c":
         return print("cuda")
     order, (gpu,) = json.loads(Path(sys.argv[-1]).read_text()), visible_gpus()
     occupy([gpu], "cuda_python")
+    if order["workload"] == "train":
+        steps = range(order["options"]["num_steps"])
+        losses = [10.9 * float(gpu.get("sim.loss_factor", 0.95)) ** step for step in steps]
+        replica = {"gpu": gpu["n"], "losses": losses, "step_s": [0.05 for _ in steps], "tokens_a_step": 16384}
+        replica |= {"flops_a_token": 9.8e8, "peak_memory_mib": 19000, "checksum": "same"}
+        return Path(f"{order['name']}.results").write_text(json.dumps({"replicas": [replica]}))
     speeds = {dtype: gpu.get(f"sim.{dtype}") for dtype in order["options"]["dtypes"]}
     gemms = [
         {"gpu": gpu["n"], "dtype": dtype}
@@ -129,6 +135,45 @@ def cuda_python():
         for dtype, speed in speeds.items()
     ]
     return Path(f"{order['name']}.results").write_text(json.dumps({"version": "simulated", "gemms": gemms}))
+
+
+def nccl_perf(collective):
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    for flag in ("-b", "-e", "-f", "-g", "-n", "-w", "-c"):
+        parser.add_argument(flag, type=int, required=True)
+    arguments, system, gpus = parser.parse_args(), state_of("system"), visible_gpus()
+    fault, launched = system.get("sim.nccl"), int(os.environ.get("OMPI_COMM_WORLD_SIZE", "0"))
+    if fault == "never starts" or (fault in ("needs mpirun", "built without MPI") and not launched):
+        sys.exit("It looks like MPI_INIT failed for some reason")
+    ranks = 1 if fault == "built without MPI" else launched or arguments.g
+    nvls = int(system.get("sim.nvls", 16 * (gpus[0]["capability_major"] != "8")))
+    debug = ("NCCL version 2.27.5+cuda12.9", "Channel 00/0 : 0[0] -> 1[1] via P2P/CUMEM", f"{nvls} nvls channels")
+    Path(os.environ["NCCL_DEBUG_FILE"].replace("%p", str(os.getpid()))).write_text(
+        "".join(f"h:1:1 [0] NCCL INFO {each}\n" for each in debug)
+    )
+    print(f"# Collective test starting: {collective}_perf\n# nThread 1 nGpus {arguments.g} minBytes {arguments.b}")
+    print(*(f"#  Rank {n:2} Group  0 Pid 1 on sim device {n:2} [0000:19:00] GPU" for n in range(ranks)), sep="\n")
+    print("#       size         count      type   redop    root" + "     time   algbw   busbw  #wrong" * 2)
+    occupy(gpus, "nccl")
+    top = float(system.get(f"sim.{collective}", 478 if collective == "all_reduce" else 345))
+    for size in (1 << power for power in range(arguments.b.bit_length() - 1, arguments.e.bit_length())):
+        time_us = 33 + size / top / 1e3
+        half = f" {time_us:8.1f} {size / time_us / 1e3:7.2f} {size / time_us / 1e3:7.2f} {4 * (fault == 'wrong'):7}"
+        print(f"{size:12} {size // 4:13}     float     sum      -1{half}{half}")
+    if fault != "no footer":
+        print(f"# Out of bounds values : {'9 FAILED' if fault == 'wrong' else '0 OK'}\n# Avg bus bandwidth    : 146.5")
+    sys.exit(7 * (fault == "wrong"))
+
+
+def mpirun():
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    for flag in ("--allow-run-as-root", "--oversubscribe"):
+        parser.add_argument(flag, action="store_true")
+    for flag in ("--bind-to", "-np"):
+        parser.add_argument(flag)
+    parser.add_argument("command", nargs=argparse.REMAINDER)
+    arguments = parser.parse_args()
+    os.execve(arguments.command[0], arguments.command, os.environ | {"OMPI_COMM_WORLD_SIZE": arguments.np})
 
 
 def dcgmi():
@@ -168,4 +213,5 @@ def _dcgm_result(gpu, name, version):
 
 
 if __name__ == "__main__":
-    {"nvbandwidth": nvbandwidth, "gpu_burn": gpu_burn, "dcgmi": dcgmi, "cuda_python": cuda_python}[sys.argv.pop(1)]()
+    tool = sys.argv.pop(1)
+    nccl_perf(tool.removesuffix("_perf")) if tool.endswith("_perf") else globals()[tool]()

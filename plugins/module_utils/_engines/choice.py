@@ -11,6 +11,7 @@ from .._jobs.bench import Bench
 from .._jobs.guard import HeldError
 from .._measurements.load import Hold, Results
 from .._probes.programs import find_program
+from .ranks import run_nccl_tests, run_torch_collectives, run_training
 from .torch_workers import python_with_torch, run_compute, run_memory, run_stress
 from .vendor_tools import run_dcgm, run_gpu_burn, run_nvbandwidth
 
@@ -28,6 +29,11 @@ class Engine:
 _ENGINES = {
     "memory": (Engine("nvbandwidth", run_nvbandwidth, "nvbandwidth"), Engine("torch", run_memory)),
     "compute": (Engine("torch", run_compute),),
+    "nccl": (
+        Engine("nccl_tests", run_nccl_tests, "all_reduce_perf", processes_per_gpu=None),
+        Engine("torch", run_torch_collectives),
+    ),
+    "training": (Engine("torch", run_training),),
     "stress": (Engine("torch", run_stress), Engine("gpu_burn", run_gpu_burn, "gpu_burn")),
     "dcgm": (Engine("dcgm", run_dcgm, "dcgmi", processes_per_gpu=None, daemon="nv-hostengine"),),
 }
@@ -37,13 +43,13 @@ def choose_engine(check: str, options: Mapping[str, Any]) -> tuple[Engine, str]:
     """The engine, and the path of its program or interpreter."""
     wanted = "torch" if options["device"] == "cpu" else options.get("engine", "auto")
     # torch serves every check, so where there is a choice its remedy is the one to give.
-    obstacle = HeldError(Hold.NEEDS_GPU, "this is a rehearsal, and the check needs a real GPU")
+    obstacle = HeldError(Hold.NOT_APPLICABLE, "this is a rehearsal, and the check needs a real GPU")
     for engine in _ENGINES[check]:
         if wanted in ("auto", engine.name):
             try:
                 return engine, _find(engine.program, options) if engine.program else python_with_torch(options)
             except HeldError as error:
-                if engine.program is None or obstacle.hold is Hold.NEEDS_GPU:
+                if engine.program is None or obstacle.hold is Hold.NOT_APPLICABLE:
                     obstacle = error
     raise obstacle
 

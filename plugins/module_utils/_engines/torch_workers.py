@@ -46,24 +46,24 @@ def python_with_torch(options: Mapping[str, Any]) -> str:
 
 
 def run_memory(bench: Bench) -> Results:
-    workers = bench.run([_task(bench, each.name, "copies", [each]) for each in bench.targets])
+    workers = bench.run([torch_task(bench, each.name, "copies", [each]) for each in bench.targets])
     sound = [each for each, worker in zip(bench.targets, workers) if worker.ending is Ending.FINISHED]
     if len(sound) > 1:
-        bench.run([_task(bench, "p2p", "peer_copies", sound)])
-    return _gather(bench)
+        bench.run([torch_task(bench, "p2p", "peer_copies", sound)])
+    return gather(bench)
 
 
 def run_compute(bench: Bench) -> Results:
-    bench.run([_task(bench, each.name, "gemms", [each]) for each in bench.targets])
-    return _gather(bench)
+    bench.run([torch_task(bench, each.name, "gemms", [each]) for each in bench.targets])
+    return gather(bench)
 
 
 def run_stress(bench: Bench) -> Results:
-    bench.run([_task(bench, each.name, "stress", [each]) for each in bench.targets])
-    return _gather(bench)
+    bench.run([torch_task(bench, each.name, "stress", [each]) for each in bench.targets])
+    return gather(bench)
 
 
-def _task(bench: Bench, name: str, workload: str, targets: Sequence[Target]) -> Task:
+def torch_task(bench: Bench, name: str, workload: str, targets: Sequence[Target]) -> Task:
     order = {
         "name": name,
         "workload": workload,
@@ -76,7 +76,7 @@ def _task(bench: Bench, name: str, workload: str, targets: Sequence[Target]) -> 
     return Task(name, [bench.program, "-u", "-m", _WORKER, f"{name}.order"], targets)
 
 
-def _gather(bench: Bench) -> Results:
+def gather(bench: Bench) -> Results:
     """Workers write down their results as they go, so one that dies keeps what it had."""
     parts = []
     for worker in bench.workers:
@@ -87,4 +87,7 @@ def _gather(bench: Bench) -> Results:
         copies=tuple(each for part in parts for each in part.copies),
         gemms=tuple(each for part in parts for each in part.gemms),
         burns=tuple(each for part in parts for each in part.burns),
+        sweeps=tuple(each for part in parts for each in part.sweeps),
+        replicas=tuple(each for part in parts for each in part.replicas),
+        rank_times=tuple(each for part in parts for each in part.rank_times),
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 from .._measurements.load import Ending, Hold, Worker
 from .folder import JobFolder
@@ -15,6 +15,12 @@ from .telemetry import Telemetry
 from .workers import Running, Target, Task
 
 _POLL_S = 0.1
+
+
+class Watch(Protocol):
+    """For workers that depend on each other. It is asked first, so that it can act before the deadline stops them."""
+
+    def __call__(self, running: Sequence[Running], *, has_crashed: bool, is_late: bool) -> None: ...
 
 
 @dataclass
@@ -34,7 +40,7 @@ class Bench:
         said = "" if ending is Ending.FINISHED else last_words(self.job.log(worker.name))
         self.workers[self.workers.index(worker)] = replace(worker, ending=ending, detail=detail, last_words=said)
 
-    def run(self, tasks: Sequence[Task]) -> list[Worker]:
+    def run(self, tasks: Sequence[Task], together: Watch | None = None) -> list[Worker]:
         """Run the tasks at once, until each has ended by itself, by the deadline or for safety."""
         if self.interruption:
             return []
@@ -43,7 +49,11 @@ class Bench:
         give_up_s = time.monotonic() + self.deadline_s
         while running:
             self.telemetry.listen(_POLL_S)
-            self._watch(running, is_late=time.monotonic() > give_up_s)
+            is_late = time.monotonic() > give_up_s
+            if together and not self.interruption:
+                has_crashed = any(each.ending is not Ending.FINISHED for each in ended.values())
+                together(running, has_crashed=has_crashed, is_late=is_late)
+            self._watch(running, is_late=is_late)
             for each in list(running):
                 if worker := each.poll():
                     running.remove(each)

@@ -48,16 +48,18 @@ def main() -> None:
             lock.truncate(0)
             print(job.path.name, end="", file=lock, flush=True)
             load = _guarded_load(job, work, spec["check"], options, load_pynvml(spec["pynvml"]))
-    logs = {worker.name: capped(job.log(worker.name)) for worker in load.workers}
-    job.write(job.result.name, to_json(replace(load, logs=logs)))
-    for name in logs:
-        job.log(name).unlink()  # the result has what is kept of it, and gpu-burn's has no bound
+    logs = [log for log in sorted(job.path.glob("*.log")) if log != job.log("supervisor")]
+    job.write(job.result.name, to_json(replace(load, logs={log.stem: capped(log) for log in logs})))
+    for log in logs:
+        log.unlink()  # the result has what is kept of it, and gpu-burn's has no bound
 
 
 def _guarded_load(job: JobFolder, work: WorkFolder, check: str, options: Mapping[str, Any], nvml: Any) -> Load:
     before = settled(lambda: take_snapshot(nvml, options), options, work.last_load)
     try:
         gpus = admit(before, options)
+        if check == "nccl" and len(gpus) == 1:
+            raise HeldError(Hold.NOT_APPLICABLE, "a collective needs two GPUs or more")
         engine, program = choose_engine(check, options)
         contexts = 0 if options["device"] == "cpu" else engine.processes_per_gpu
         tenancy = Tenancy(by_pid=can_compare_pids(), ours_per_gpu=contexts, daemon=engine.daemon)
@@ -77,7 +79,7 @@ def _guarded_load(job: JobFolder, work: WorkFolder, check: str, options: Mapping
     finally:
         end_orphans()
     return Load(
-        engine=engine.name,
+        engine=results.engine or engine.name,
         gpus=tuple(target.index for target in bench.targets),
         hold=bench.interruption.hold if bench.interruption else None,
         hold_detail=str(bench.interruption or ""),

@@ -23,5 +23,6 @@ def worker_deadline_s(check: str, options: Mapping[str, Any]) -> float:
 
 
 def longest_s(check: str, options: Mapping[str, Any]) -> float:
-    """Two rounds of workers, and every probe running into its deadline."""
-    return 2 * worker_deadline_s(check, options) + 4 * float(options["probe_timeout_s"]) + 120
+    """A round of workers for each collective, or else two, and every probe running into its deadline."""
+    rounds = 2 + len(options.get("collectives", ()))
+    return rounds * worker_deadline_s(check, options) + 4 * float(options["probe_timeout_s"]) + 120

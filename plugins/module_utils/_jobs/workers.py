@@ -8,8 +8,8 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .._measurements.load import Ending, Worker
@@ -43,6 +43,7 @@ class Task:
     command: Sequence[str]
     targets: Sequence[Target]
     folder: Path | None = None
+    environment: Mapping[str, str] = field(default_factory=dict)
 
 
 class Running:
@@ -63,7 +64,12 @@ class Running:
             self._process = subprocess.Popen(
                 task.command,
                 cwd=task.folder,
-                env={**os.environ, "CUDA_VISIBLE_DEVICES": visible, "CUDA_DEVICE_ORDER": "PCI_BUS_ID"},
+                env={
+                    **os.environ,
+                    **task.environment,
+                    "CUDA_VISIBLE_DEVICES": visible,
+                    "CUDA_DEVICE_ORDER": "PCI_BUS_ID",
+                },
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -75,6 +81,9 @@ class Running:
         if self._stop is None and self._process.poll() is None:
             self._stop = (ending, detail, time.monotonic())
             self._signal(signal.SIGTERM)
+
+    def signal_leader(self, number: int) -> None:
+        self._process.send_signal(number)
 
     def poll(self) -> Worker | None:
         """How it ended, once it has."""

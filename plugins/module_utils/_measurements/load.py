@@ -4,6 +4,8 @@ import enum
 from dataclasses import dataclass, field
 from typing import Optional
 
+from .collectives import NcclSetup, RankTime, Replica, Sweep
+from .ranks import Triage
 from .snapshot import Snapshot
 
 
@@ -15,7 +17,7 @@ class Hold(enum.Enum):
     CANCELLED = "cancelled"
     NOT_INSTALLED = "not_installed"
     UNFIT = "unfit"
-    NEEDS_GPU = "needs_gpu"
+    NOT_APPLICABLE = "not_applicable"
 
 
 class Ending(enum.Enum):
@@ -109,6 +111,13 @@ class Results:
     gemms: tuple[Gemm, ...] = ()
     burns: tuple[Burn, ...] = ()
     dcgm_tests: tuple[DcgmTest, ...] = ()
+    sweeps: tuple[Sweep, ...] = ()
+    replicas: tuple[Replica, ...] = ()
+    rank_times: tuple[RankTime, ...] = ()
+    nccl: NcclSetup = field(default_factory=NcclSetup)
+    trouble: Optional[str] = None  # why a job of ranks was ended
+    evidence: Optional[Triage] = None  # what its ranks then gave
+    engine: Optional[str] = None  # where another took over from the one that could not start
     complaint: Optional[str] = None  # the tool's own word that it could not run
 
 

@@ -25,6 +25,12 @@ class Cpu:
         self.where = torch.device("cpu")
         torch.set_num_threads(1)
 
+    def backend(self) -> str:
+        return "gloo"
+
+    def peak_mib(self) -> int | None:
+        return None
+
     def free_bytes(self) -> int:
         return 32 * MIB
 
@@ -57,6 +63,13 @@ class Cuda(Cpu):
         # torch names the UUID from 2.5 on.
         if hasattr(properties, "uuid") and f"gpu-{properties.uuid}".lower() != uuid.lower():
             raise UnfitError(f"CUDA gave GPU-{properties.uuid} in place of {uuid}")
+
+    def backend(self) -> str:
+        """A rank sees its own GPU alone, which is thus already the current one."""
+        return "nccl"
+
+    def peak_mib(self) -> int | None:
+        return torch.cuda.max_memory_allocated(self.where) // MIB
 
     def free_bytes(self) -> int:
         torch.cuda.empty_cache()

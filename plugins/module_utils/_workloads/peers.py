@@ -13,6 +13,12 @@ class Peers:
 
     def __init__(self, name: str, names: Sequence[str], patience_s: float) -> None:
         self._name, self._names, self._patience_s = name, list(names), patience_s
+        self.rank, self.count = (names.index(name) if name in names else 0), len(names)
+
+    def beat(self) -> None:
+        """Show the supervisor that this rank is moving."""
+        with open(f"{self._name}.beats", "a") as beats:
+            beats.write(".")
 
     def start_together(self, step: str) -> None:
         Path(f"{self._name}.{step}").touch()

@@ -828,6 +828,53 @@ groups:
           next_steps: ["See whether its process was killed, for lack of memory perhaps, or its host went down."]
         stuck:
           summary: its process is stopped or stuck in the kernel
+        undecided:
+          summary: "{trouble}, and the evidence singles out no rank"
+          next_steps: ["Read the ranks' logs and NCCL's in the run folder. On PCIe, ACS or the IOMMU can hang every rank."]
+    rank-straggler:
+      severity: warn
+      action: investigate
+      summary: "it is steadily {late_ms:.1f} ms later than the other ranks"
+      next_steps: ["Check its GPU's clocks and temperature, and what else runs on its CPUs."]
+      seen_as: One rank arrives last, by 15 % of a round or more, in nine rounds of ten.
+      not_flagged: A slow link, which lengthens the transfer for every rank.
+    nccl-wrong:
+      severity: fail
+      action: investigate
+      stops_load: true
+      summary: "{collective} gave wrong values"
+      next_steps: ["Find the GPU with the stress check, or by halving `gpufleet_gpus`, and have it replaced."]
+      seen_as: A collective's result differs from its known value.
+      not_flagged: A column that nccl-tests marks N/A.
+    nccl-slow:
+      severity: fail
+      action: investigate
+      summary: *slow
+      next_steps: ["Check NVLink, and the memory check's copies between GPUs, to find the slow GPU."]
+      seen_as: The bus bandwidth of the largest size is under its yardstick.
+      not_flagged: Small sizes, the sweep's average, and ring speed where NVLS is not in use.
+      cases: *warns
+    nvls-unused:
+      severity: warn
+      action: configure
+      summary: NCCL does not use NVLS, which makes all_reduce a quarter faster on this board
+      next_steps: ["Check `NCCL_NVLS_ENABLE` and `NCCL_ALGO`, then reset the GPUs and restart Fabric Manager."]
+      seen_as: Eight Hopper or later GPUs on NVSwitches, and no NVLS channel in NCCL's log.
+      not_flagged: A100, PCIe cards, and fewer GPUs.
+    training-diverged:
+      severity: fail
+      action: investigate
+      summary: "in training, {how}"
+      next_steps: ["Run the stress and nccl checks to find the GPU that computes or transfers wrongly."]
+      seen_as: The loss is not finite or does not fall, or the replicas end with different parameters.
+    training-slow:
+      severity: fail
+      action: investigate
+      summary: *slow
+      next_steps: ["Look at each rank's time, and at the compute and nccl checks, for the slow part."]
+      seen_as: Tokens a second are under the yardstick.
+      not_flagged: A model or a size with no reference.
+      cases: *warns
 
   Host:
     host-config:

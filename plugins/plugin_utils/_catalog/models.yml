@@ -12,6 +12,8 @@ sources:
   azure: Azure/AI-benchmarking-guide, Azure_Results
   azure-health: Azure/azurehpc-health-checks, the pass mark in conf/
   one-card: a short run of a plain torch loop on one card, with random data
+  xxrjun: xxrjun/nccl-tests-cluster at 455de4f, single-node results
+  nccl-tests-212: "NVIDIA/nccl-tests#196 and #212"
   oci: oracle-quickstart/oci-hpc, playbooks/roles/healthchecks
   sichek: scitix/sichek, components/nvidia/config
   lockwood: glennklockwood.com/garden/processors

@@ -3,9 +3,9 @@
 sweep:
   checks: [facts, health]
 standard:
-  checks: [facts, health, memory, compute, stress]
+  checks: [facts, health, memory, compute, nccl, stress, training]
 acceptance:
-  checks: [facts, health, memory, compute, stress, dcgm]
+  checks: [facts, health, memory, compute, nccl, stress, training, dcgm]
   defaults: {stress_duration_s: 600, dcgm_level: 3, dcgm_required: false}
 triage:
   checks: [health, triage]

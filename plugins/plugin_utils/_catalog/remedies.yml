@@ -2,6 +2,10 @@
 # What a worker says when its software, not its GPU, is at fault. The first pattern found in its last words decides.
 - pattern: "No module named '?torch"
   remedy: torch is not installed. Install torch 2.4 or later, or set gpufleet_python to an interpreter that has it
+- pattern: "No module named '?transformers"
+  remedy: the model option needs transformers. Install it beside torch, or leave the option out
+- pattern: the model could not be loaded
+  remedy: transformers cannot load that model. Check its name or folder, and that the host can reach the hub
 - pattern: no kernel image is available|not compatible with the current PyTorch|unsupported (PTX|toolchain)|ARCH_MISMATCH|NO_BINARY_FOR_GPU
   remedy: the program was built for other GPUs. Install a build of torch, or of the tool, that supports this model
 - pattern: driver version is insufficient|driver on your system is too old|unsupported display driver|forward compatibility was attempted
@@ -13,7 +17,7 @@
 - pattern: locked.memory|RLIMIT_MEMLOCK|mlock|[Cc]ouldn't allocate MR
   remedy: the job could not raise its locked-memory limit. Run with `become`, or set memlock to unlimited in limits.conf
 - pattern: out of memory|OUT_OF_MEMORY|OutOfMemory|ALLOC_FAILED|MemoryError|Low mem for result
-  remedy: there is too little free memory. Free it, or lower buffer_mib, matrix_size or memory_pct
+  remedy: there is too little free memory. Free it, or lower buffer_mib, matrix_size, memory_pct, max_mib or batch_size
 - pattern: error while loading shared libraries|cannot open shared object file|undefined symbol|GLIBC(XX)?_[0-9.]+' not found
   remedy: a library is missing or does not fit. Add its folder to LD_LIBRARY_PATH in gpufleet_environment
 - pattern: "ImportError|ModuleNotFoundError|SyntaxError|module 'torch\\S*' has no attribute"

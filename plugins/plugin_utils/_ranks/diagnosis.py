@@ -33,9 +33,11 @@ def diagnose(hosts: Mapping[str, Triage], gpu_faults: Mapping[Place, Sequence[st
         if log.rank is not None:
             errors[log.rank] += log.errors
     recorders = Recorders(dump for triage in hosts.values() for dump in triage.dumps)
+    recorders.expect(errors)
     ranks = recorders.known_ranks | errors.keys() | where.keys()
     crashes = crashed(errors)
     is_common = len(crashes) == len(ranks) > 1
+    troubled = {rank for rank in ranks if recorders.pending.get(rank) or errors.get(rank)}
     by_ras = list(_by_ras(hosts, where))
     blames = (
         ([] if is_common else crashes)
@@ -43,10 +45,9 @@ def diagnose(hosts: Mapping[str, Triage], gpu_faults: Mapping[Place, Sequence[st
         or by_ras
         or list(_by_process_state(hosts))
         or [Blame(rank, "faulty_gpu", ()) for rank in sorted(where) if where[rank] in gpu_faults]
-        or list(recorders.lone_silent_rank())
+        or (list(recorders.lone_silent_rank()) if troubled else [])
     )
     guilty = {each.rank for each in blames}
-    troubled = {rank for rank in ranks if recorders.pending.get(rank) or errors.get(rank)}
     unnumbered = [f"{log.file} on {name}: {log.errors[-1]}" for name, log in logs if log.rank is None and log.errors]
     doubt = None
     if is_common and not blames:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from ...module_utils._measurements.ranks import Dump, Operation
@@ -31,7 +32,12 @@ class Recorders:
         # gloo states no members, so there they are the ranks that have used the group. Group 0 is always the world.
         seen["0"].update(self._dumps)
         self.members = {group: sorted(ranks) for group, ranks in seen.items()} | stated
+        self._stated = set(stated)
         self._standings: dict[tuple[str, int, str], Communicator] = {}
+
+    def expect(self, ranks: Iterable[int]) -> None:
+        """Ranks known from their logs. Where no dump states the world's members, these are among them."""
+        self.members["0"] = sorted({*self.members["0"], *ranks})
 
     @property
     def known_ranks(self) -> set[int]:
@@ -129,10 +135,21 @@ class Recorders:
                     yield Blame(rank, "skipped", (each.line, own.line))
                     break
 
+    def _last_of_all(self) -> list[Communicator]:
+        lasts = [(rank, dump.operations[-1]) for rank, dump in self._dumps.items() if dump.operations]
+        return [self.standing(*lasts[0])] if len({(each.group, each.sequence) for _, each in lasts}) == 1 else []
+
+    def _may_be_in(self, group: str) -> set[int]:
+        return set(self.members[group if group in self._stated else "0"])
+
     def lone_silent_rank(self) -> Iterator[Blame]:
         """If all the others have entered an operation, the one member that left no dump is the one that has not."""
         silent = self.known_ranks - self._dumps.keys()
-        for each in self.communicators if len(silent) == 1 else ():
-            if set(each.members) - set(each.waiting) == silent:
+        # On gloo, an operation that all the dumps' ranks timed out in together shows as retired.
+        waits = self.communicators or [
+            replace(each, waiting=each.finished, finished=()) for each in self._last_of_all()
+        ]
+        for each in waits if len(silent) == 1 else ():
+            if set(each.members) - set(each.waiting) <= silent and silent <= self._may_be_in(each.id):
                 yield Blame(min(silent), "silent", (f"only rank {spans(silent)} left no dump", each.line))
                 return

@@ -51,7 +51,7 @@ def judge_job(evidence: Mapping[str, Triage], settings: Mapping[str, Mapping[str
         part = replace(hosts[place.host].part(gpu), kind="rank") if place and gpu else Component("rank")
         beside = _beside(health[place.host], place) if place else ()
         found.setdefault(place.host if place else None, []).append(
-            _finding(blame, replace(part, rank=blame.rank), diagnosis, *beside)
+            rank_finding(blame, replace(part, rank=blame.rank), diagnosis, *beside)
         )
     has_evidence = any(map(_has_evidence, evidence.values()))
     judgements = {
@@ -73,7 +73,7 @@ def _beside(health: tuple[Finding, ...], place: Place) -> Iterator[str]:
             yield f"{each.component.label}: {each.summary} ({each.evidence[0]})"
 
 
-def _finding(blame: Blame, part: Component, diagnosis: Diagnosis, *beside: str) -> Finding:
+def rank_finding(blame: Blame, part: Component, diagnosis: Diagnosis, *beside: str) -> Finding:
     evidence = [*blame.evidence, *beside]
     evidence += [f"waiting, and not at fault: ranks {spans(diagnosis.waiting)}"] if diagnosis.waiting else []
     evidence += [f"no dump from ranks {spans(diagnosis.without_dump)}"] if diagnosis.without_dump else []

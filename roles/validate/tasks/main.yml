@@ -32,6 +32,14 @@
       gpufleet.validation.gpu_job:
         check: compute
 
+    - name: Start the collectives
+      gpufleet.validation.nccl_test:
+        wait: false
+
+    - name: Collect the collectives
+      gpufleet.validation.gpu_job:
+        check: nccl
+
     - name: Start the stress
       gpufleet.validation.gpu_stress:
         wait: false
@@ -39,6 +47,14 @@
     - name: Collect the stress
       gpufleet.validation.gpu_job:
         check: stress
+
+    - name: Start the training
+      gpufleet.validation.training_sim:
+        wait: false
+
+    - name: Collect the training
+      gpufleet.validation.gpu_job:
+        check: training
 
     - name: Start DCGM
       gpufleet.validation.dcgm_diag:

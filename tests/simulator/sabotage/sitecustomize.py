@@ -3,8 +3,10 @@
 $SABOTAGE names the fault, and $SABOTAGE_WORKER the worker that suffers it.
 """
 
+import atexit
 import ctypes
 import os
+import signal
 import sys
 import time
 
@@ -18,6 +20,8 @@ def flip_one_bit(tensor):
 def strike(calls, out):
     if FAULT == "always wrong" or (FAULT == "flipped product" and calls == 20):
         flip_one_bit(out)
+    elif FAULT == "late":
+        time.sleep(0.4)
     elif FAULT == "far off":
         out.mul_(1.5)
     elif calls == 20 and FAULT == "flipped memory":
@@ -47,6 +51,27 @@ def copy_(target, source, **options):
     flip_one_bit(target)
 
 
+def all_reduce(tensor, *arguments, **options):
+    calls.append(None)
+    if len(calls) == 10 and FAULT == "rank killed":
+        os.kill(os.getpid(), signal.SIGKILL)
+    elif len(calls) == 10 and FAULT == "rank hangs":
+        time.sleep(600)
+    elif len(calls) == 10 and FAULT == "rank holds the GIL":
+        ctypes.PyDLL(None).sleep(600)
+    elif len(calls) == 10 and FAULT == "rank raises":
+        atexit.register(time.sleep, 600)
+        raise RuntimeError("CUDA error: unspecified launch failure")
+    real_all_reduce(tensor, *arguments, **options)
+    if FAULT == "rank gets wrong sums" and tensor.numel() > 1:
+        tensor[0] += 1
+
+
+def step(optimizer):
+    real_step(optimizer)
+    optimizer.param_groups[0]["params"][0].data[0, 0] += float("nan") if FAULT == "replica gets a NaN" else 1e-3
+
+
 if f"{os.environ.get('SABOTAGE_WORKER')}.order" in sys.orig_argv:
     import torch
 
@@ -55,3 +80,8 @@ if f"{os.environ.get('SABOTAGE_WORKER')}.order" in sys.orig_argv:
     torch.mm, torch.empty_like = mm, empty_like
     if FAULT == "flipped copy":
         torch.Tensor.copy_ = copy_
+    if FAULT.startswith("rank"):
+        real_all_reduce, torch.mm = torch.distributed.all_reduce, real_mm
+        torch.distributed.all_reduce = all_reduce
+    if FAULT.startswith("replica"):
+        real_step, torch.optim.AdamW.step = torch.optim.AdamW.step, step

@@ -15,6 +15,7 @@ from plugins.module_utils._jobs.logs import MAX_LOG_BYTES, capped
 from plugins.module_utils._jobs.workers import near_cpus
 from plugins.module_utils._measurements.gpu import GpuProcess
 from plugins.module_utils._measurements.load import Ending
+from plugins.module_utils._probes.processes import process_table
 from tests.harness import CHECKOUT, alarms, run_load, sabotaged, start_load
 
 BURNING = {"gpus": 2, "tools": ["gpu_burn"]}
@@ -55,7 +56,8 @@ def test_workers_die_with_their_supervisor_and_its_lock_does_not_block(server):
     host = server(**BURNING)
     attend = start_load(host, "stress", stress_duration_s=300)
     host.wait_for_load()
-    (supervisor,) = [pid for pid in host.job_processes() if os.getsid(pid) == pid and b"supervisor" in _command(pid)]
+    table, job = process_table(Path("/")), host.job_processes()
+    (supervisor,) = [pid for pid in job if pid in table and table[pid].parent not in job]
     os.kill(supervisor, signal.SIGKILL)
 
     with pytest.raises(AssertionError, match="supervisor died"):
@@ -74,10 +76,6 @@ def test_cancel_says_so_when_the_job_is_another_users(server, tmp_path, monkeypa
         status = control.attend({"state": "cancelled", "job_id": None})
 
     assert (status.state.value, attend("cancelled")[0].status.value) == ("foreign", "skipped")
-
-
-def _command(pid):
-    return Path(f"/proc/{pid}/cmdline").read_bytes()
 
 
 def test_what_a_worker_inherits(server, tmp_path, monkeypatch):

@@ -9,15 +9,17 @@ from ..._catalog.remedies import remedy_for
 from ..folding import fold
 from ..host import Host
 from ..results import HOST, Finding, Gap, Judgement, Metric, Status, finding, status_of
-from . import bandwidth, compute, dcgm, stress, telemetry, workers
+from . import bandwidth, compute, dcgm, nccl, ranks, stress, telemetry, training, workers
 from .loaded import Loaded, Obstacle, Rule
 
 _EVERY_LOAD: tuple[Rule, ...] = (*workers.RULES, *telemetry.RULES)
 _RULES: Mapping[str, tuple[Rule, ...]] = {
-    "memory": bandwidth.RULES,
-    "compute": compute.RULES,
-    "stress": (*stress.RULES, *telemetry.STRESS_RULES),
-    "dcgm": dcgm.RULES,
+    "memory": (workers.workers_that_did_not_finish, *bandwidth.RULES),
+    "compute": (workers.workers_that_did_not_finish, *compute.RULES),
+    "nccl": (*ranks.RULES, *nccl.RULES),
+    "stress": (workers.workers_that_did_not_finish, *stress.RULES, *telemetry.STRESS_RULES),
+    "training": (*ranks.RULES, *training.RULES),
+    "dcgm": (workers.workers_that_did_not_finish, *dcgm.RULES),
 }
 
 
@@ -53,7 +55,7 @@ def _status_of_hold(load: Load, settings: Mapping[str, Any]) -> Status:
     is_by_design = {
         Hold.MIG: settings["expected_mig"],
         Hold.NOT_INSTALLED: not settings.get("required", True),
-        Hold.NEEDS_GPU: True,
+        Hold.NOT_APPLICABLE: True,
     }
     if load.hold and is_by_design.get(load.hold):
         return Status.NOT_APPLICABLE

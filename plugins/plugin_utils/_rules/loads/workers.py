@@ -76,4 +76,4 @@ def xids_under_load(loaded: Loaded) -> Iterator[Observation]:
             yield finding("stress-crash", part, loaded.after.quote(event), case="xid", code=event.code)
 
 
-RULES = (workers_that_did_not_finish, gpus_that_fell_silent, what_changed, xids_under_load)
+RULES = (gpus_that_fell_silent, what_changed, xids_under_load)

@@ -1,0 +1,119 @@
+"""Collectives over a sweep of sizes, timed and checked. Sizes and bus bandwidth mean what they do in nccl-tests."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Callable
+
+import torch
+import torch.distributed as dist
+
+from .._measurements.collectives import RankTime, Sweep, Timing
+from .device import MIB, Cpu
+from .gemm import REHEARSAL_SIZE, Product
+from .peers import Peers
+from .ranks import joined, time_rank
+
+_REHEARSAL_BYTES = 64 << 10
+_WARMUP = 5
+_PERIOD = 251  # a prime, so that no misplaced block lands on its own values; sums of these stay exact in fp32
+# torch 2.13 deprecates the only names that earlier releases have.
+_ALL_GATHER = getattr(dist, "all_gather_single", None) or dist.all_gather_into_tensor
+_REDUCE_SCATTER = getattr(dist, "reduce_scatter_single", None) or dist.reduce_scatter_tensor
+
+
+class Collective:
+    """A rank's input at position i is `i % 251 + rank`, so every output is known without asking another rank."""
+
+    def __init__(self, name: str, words: int, where: torch.device) -> None:
+        self._name, self._where = name, where
+        self._rank, self._ranks = dist.get_rank(), dist.get_world_size()
+        self._share = words // self._ranks
+        self.words = self._share * self._ranks
+        self._input = self._values(0, self._share if name == "all_gather" else self.words).add_(self._rank)
+        self._output = self._input
+        if name not in ("all_reduce", "broadcast"):
+            self._output = torch.full((self._share if name == "reduce_scatter" else self.words,), -1.0, device=where)
+
+    def _values(self, start: int, count: int) -> torch.Tensor:
+        cycle = torch.arange(_PERIOD, dtype=torch.float32, device=self._where).roll(-(start % _PERIOD))
+        return cycle.repeat(count // _PERIOD + 1)[:count]
+
+    def __call__(self) -> None:
+        if self._name == "sendrecv":
+            after, before = (self._rank + 1) % self._ranks, (self._rank - 1) % self._ranks
+            both = [dist.P2POp(dist.isend, self._input, after), dist.P2POp(dist.irecv, self._output, before)]
+            for request in dist.batch_isend_irecv(both):
+                request.wait()
+        elif self._name == "all_reduce":
+            dist.all_reduce(self._input)
+        elif self._name == "broadcast":
+            dist.broadcast(self._input, 0)
+        else:
+            calls: dict[str, Callable[..., Any]] = {
+                "alltoall": dist.all_to_all_single,
+                "all_gather": _ALL_GATHER,
+                "reduce_scatter": _REDUCE_SCATTER,
+            }
+            calls[self._name](self._output, self._input)
+
+    def wrong_after_one_call(self) -> int:
+        """One share at a time, to need little more memory."""
+        self()
+        parts = torch.split(self._output, self._share)
+        return sum(int((part != self._right(at)).sum()) for at, part in enumerate(parts))
+
+    def _right(self, part: int) -> torch.Tensor:
+        ranks_sum = self._ranks * (self._ranks - 1) // 2
+        start, times, plus = {
+            "all_reduce": (part, self._ranks, ranks_sum),
+            "reduce_scatter": (self._rank, self._ranks, ranks_sum),
+            "broadcast": (part, 1, 0),
+            "all_gather": (0, 1, part),
+            "alltoall": (self._rank, 1, part),
+            "sendrecv": (part, 1, (self._rank - 1) % self._ranks),
+        }[self._name]
+        return self._values(start * self._share, self._share).mul_(times).add_(plus)
+
+    @property
+    def bus_factor(self) -> float:
+        others = (self._ranks - 1) / self._ranks
+        return {"all_reduce": 2 * others, "broadcast": 1.0, "sendrecv": 1.0}.get(self._name, others)
+
+
+def sweeps(devices: Sequence[Cpu], options: Mapping[str, Any], peers: Peers) -> Iterator[Sweep | RankTime]:
+    (device,) = devices
+    with joined(device, peers):
+        sizes = _sizes(device, options)
+        for name in options["collectives"]:
+            timings = []
+            for size in sizes:
+                timings.append(_timed(Collective(name, size // 4, device.where), device, options["iterations"]))
+                peers.beat()
+            yield Sweep(name, dist.get_world_size(), tuple(timings), is_whole=True, gpu=device.index)
+        yield time_rank(
+            device, Product("fp16", REHEARSAL_SIZE if device.is_rehearsal else 8192, device.where), peers.beat
+        )
+
+
+def _sizes(device: Cpu, options: Mapping[str, Any]) -> list[int]:
+    """Doubling up to the largest that fits on every rank: an input, an output, and room to check."""
+    fits = torch.tensor([device.free_bytes() // 4], device=device.where)
+    dist.all_reduce(fits, dist.ReduceOp.MIN)
+    largest = min(options["max_mib"] * MIB, int(fits), *([_REHEARSAL_BYTES] if device.is_rehearsal else []))
+    return [1 << power for power in range(10, largest.bit_length())]
+
+
+def _timed(collective: Collective, device: Cpu, iterations: int) -> Timing:
+    def lap() -> None:
+        for _ in range(iterations):
+            collective()
+
+    wrong = collective.wrong_after_one_call()
+    for _ in range(_WARMUP):  # which also brings the ranks into step
+        collective()
+    seconds = device.time_laps(lap, 1)[0] / iterations
+    algbw = 4 * collective.words / seconds / 1e9
+    return Timing(
+        4 * collective.words, round(seconds * 1e6, 1), round(algbw, 4), round(algbw * collective.bus_factor, 4), wrong
+    )

@@ -1,0 +1,80 @@
+"""A worker as one rank of a job: joining it, leaving evidence, and timing its share."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+from typing import Callable
+
+import torch
+import torch.distributed as dist
+
+from .._measurements.collectives import RankTime
+from .device import Cpu
+from .peers import Peers
+
+ROUNDS = 12
+_TRANSFER_WORDS, _REHEARSAL_TRANSFER_WORDS = 16 << 20, 1 << 10
+
+
+@contextlib.contextmanager
+def joined(device: Cpu, peers: Peers) -> Iterator[None]:
+    """The supervisor notices a stall, so torch's own timeout, which would abort the evidence, is kept out of reach."""
+    threading.Thread(target=_dump_when_asked, args=[peers.rank], daemon=True).start()
+    dist.init_process_group(
+        device.backend(),
+        init_method=(Path.cwd() / "rendezvous").as_uri(),
+        rank=peers.rank,
+        world_size=peers.count,
+        timeout=timedelta(days=1),
+    )
+    peers.beat()
+    try:
+        yield
+        dist.barrier()
+        device.mark()()
+    except BaseException:
+        _dump(peers.rank)
+        raise
+    dist.destroy_process_group()
+
+
+def _dump_when_asked(rank: int) -> None:
+    """A thread, since a signal handler does not run while the main thread is blocked in a collective."""
+    while not Path("give-evidence").exists():
+        time.sleep(0.2)
+    _dump(rank)
+
+
+def _dump(rank: int) -> None:
+    """Of every process group. Both functions are private, and older releases have only NCCL's."""
+    name = "_dump_fr_trace" if dist.is_initialized() and dist.get_backend() == "gloo" else "_dump_nccl_trace"
+    if dump := getattr(torch._C._distributed_c10d, name, None):
+        draft = Path(f".dump-{rank}-{threading.get_ident()}")
+        draft.write_bytes(dump(includeStackTraces=False))  # or it would first import torch._dynamo, for seconds
+        os.replace(draft, f"dump_{rank}")
+
+
+def time_rank(device: Cpu, work: Callable[[], object], beat: Callable[[], None]) -> RankTime:
+    """A late rank makes its peers wait before the transfer, and a slow link makes the transfer long for all."""
+    token = torch.zeros(1, device=device.where)
+    payload = torch.zeros(_REHEARSAL_TRANSFER_WORDS if device.is_rehearsal else _TRANSFER_WORDS, device=device.where)
+
+    def seconds(step: Callable[[], object]) -> float:
+        started = time.perf_counter()
+        step()
+        device.mark()()
+        return round(time.perf_counter() - started, 6)
+
+    rounds = []
+    for _ in range(1 + ROUNDS):
+        rounds.append(
+            (seconds(work), seconds(lambda: dist.all_reduce(token)), seconds(lambda: dist.all_reduce(payload)))
+        )
+        beat()
+    return RankTime(device.index, *zip(*rounds[1:]))

@@ -1,0 +1,43 @@
+---
+healthy H100 with NVLS: {check: nccl, gpus: 8}
+healthy A100 without: {check: nccl, model: a100, gpus: 8, nvml: {sim.all_reduce: 233}}
+one GPU: {check: nccl, gpus: 1, status: not_applicable}
+ring speed with NVLS in use: {check: nccl, gpus: 8, nvml: {sim.all_reduce: 366}, expect: [fail nccl-slow on host]}
+ring speed with NVLS off: {check: nccl, gpus: 8, nvml: {sim.all_reduce: 366, sim.nvls: 0}, expect: [warn nvls-unused on host]}
+alltoall somewhat slow: {check: nccl, gpus: 8, nvml: {sim.alltoall: 295}, expect: [warn nccl-slow on host]}
+under the operator's minimum: {check: nccl, vars: {nccl_min_busbw_gb_s: 400}, expect: [fail nccl-slow on host]}
+minimum left empty: {check: nccl, gpus: 8, vars: {nccl_min_busbw_gb_s: ""}}
+wrong values: {check: nccl, nvml: {sim.nccl: wrong}, expect: [fail nccl-wrong on host]}
+no footer: {check: nccl, nvml: {sim.nccl: no footer}, status: error, reason: did not reach its end}
+no rows: {check: nccl, gpu: {0: {sim.nccl: silent}}, status: error, reason: gave no rows}
+crash: {check: nccl, gpu: {0: {sim.nccl: exit Test NCCL failure}}, expect: [fail stress-crash on host]}
+build that needs mpirun: {check: nccl, tools: [nccl_tests, mpirun], nvml: {sim.nccl: needs mpirun}}
+build without MPI under mpirun:
+  {check: nccl, tools: [nccl_tests, mpirun], nvml: {sim.nccl: built without MPI}, status: error, reason: 1 of the 2 ranks}
+build that never starts, and no torch to take over:
+  {check: nccl, nvml: {sim.nccl: never starts}, vars: {python: /nonexistent}, status: error, reason: gpufleet_python}
+build that never starts, asked for by name:
+  {check: nccl, nvml: {sim.nccl: never starts}, vars: {nccl_engine: nccl_tests}, status: error, reason: MPI_INIT}
+
+every collective on real ranks:
+  check: nccl
+  gpus: 3
+  vars: {device: cpu, nccl_iterations: 2, nccl_collectives: [all_reduce, alltoall, broadcast, all_gather, reduce_scatter, sendrecv]}
+rank that is killed: {check: nccl, gpus: 3, fault: [rank killed, gpu2], expect: [fail rank-crashed on rank2]}
+rank that raises and is slow to go:
+  {check: nccl, fault: [rank raises, gpu1], vars: &impatient {nccl_stall_s: 8}, expect: [fail rank-crashed on rank1]}
+rank that hangs: {check: nccl, gpus: 3, fault: [rank hangs, gpu1], vars: *impatient, expect: [fail rank-stalled on rank1]}
+rank that holds the GIL: {check: nccl, fault: [rank holds the GIL, gpu1], vars: *impatient, expect: [fail rank-stalled on rank1]}
+rank that is late:
+  {check: nccl, fault: [late, gpu1], vars: &short {nccl_collectives: all_reduce}, expect: [warn rank-straggler on rank1]}
+rank that gets wrong sums: {check: nccl, fault: [rank gets wrong sums, gpu1], vars: *short, expect: [fail nccl-wrong on gpu1]}
+
+real training: {check: training, vars: {device: cpu}}
+replica that drifts:
+  {check: training, gpus: 3, fault: [replica drifts, gpu2], vars: &few {training_num_steps: 8}, expect: [fail training-diverged on gpu2]}
+replica that gets a NaN: {check: training, fault: [replica gets a NaN, gpu1], vars: *few, expect: [fail training-diverged on gpu1]}
+loss that does not fall: {check: training, gpu: {all: {sim.loss_factor: 1}}, expect: [fail training-diverged on host]}
+training at the operator's reference: {check: training, vars: {training_expected_tokens_s: 660000}}
+training under it: {check: training, vars: {training_expected_tokens_s: 900000}, expect: [fail training-slow on host]}
+model that needs transformers:
+  {check: training, gpu: {0: {sim.cuda_python: exit No module named 'transformers'}}, status: error, reason: needs transformers}
