@@ -124,6 +124,9 @@ def write_files(folder, files):
 
 
 def link(path, target):
+    """One that is right is left alone, since a probe would take its brief absence for a lost device."""
+    if path.is_symlink() and str(path.readlink()) == target:
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
     if target:
