@@ -156,6 +156,10 @@ class Gpu:
     unread: dict[str, str] = field(default_factory=dict)
 
     @property
+    def is_on_nvswitch(self) -> bool:
+        return any(link.peer == "switch" for link in self.nvlinks or ())
+
+    @property
     def answers(self) -> bool:
         """Whether live readings came back. A lost GPU still gives its name and UUID, which NVML has cached."""
         live = (self.temperature_c, self.power_w, self.sm_clock_mhz)

@@ -12,7 +12,7 @@ from .._measurements.load import Burn
 from .device import MIB, Cpu, UnfitError
 from .gemm import REHEARSAL_SIZE, Product, lacks
 from .peers import Peers
-from .tensors import differing_words, words
+from .tensors import checksum_of, differing_words, words
 
 _SIZE = 8192
 _BLOCK_MIB, _REHEARSAL_BLOCK_MIB = 256, 4
@@ -63,9 +63,7 @@ class Burner:
 
     def checksum(self) -> str:
         """The same on every GPU of a model under one torch, so a GPU that is wrong every time can be outvoted."""
-        bits = words(self._right)
-        weights = torch.arange(1, 2 * len(bits), 2, device=bits.device)  # odd, so that no flipped bit cancels out
-        return f"{int((bits * weights).sum()) % 2**64:016x}"
+        return checksum_of(words(self._right))
 
     def burn(self, until: float) -> None:
         """The host waits only for the batch before the last, so the GPU's queue is never empty."""

@@ -24,6 +24,12 @@ def differing_words(one: torch.Tensor, other: torch.Tensor) -> torch.Tensor:
     return torch.ne(words(one), words(other)).sum()
 
 
+def checksum_of(values: torch.Tensor) -> str:
+    """Of a row of int64. The weights are odd, so that no flipped bit cancels out."""
+    weights = torch.arange(1, 2 * len(values), 2, device=values.device)
+    return f"{int((values * weights).sum()) % 2**64:016x}"
+
+
 def median_and_spread_pct(values: Sequence[float]) -> tuple[float, float]:
     """The spread is 1.4826 x MAD, which for Gaussian noise is the standard deviation."""
     median = statistics.median(values)

@@ -16,6 +16,7 @@ from .device import Cpu, UnfitError, allow_tf32
 from .gpt import GPT2, TINY, Gpt, Shape
 from .peers import Peers
 from .ranks import joined, time_rank
+from .tensors import checksum_of
 
 _DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32}
 _WORDS = 1024  # of the vocabulary, so that the loss falls within a few steps
@@ -81,4 +82,4 @@ def _model(name: str | None, length: int, *, is_rehearsal: bool) -> tuple[nn.Mod
 
 def _checksum(model: nn.Module) -> str:
     sums = torch.stack([each.detach().view(torch.int32).sum(dtype=torch.int64) for each in model.parameters()])
-    return f"{int((sums * torch.arange(1, 2 * len(sums), 2, device=sums.device)).sum()) % 2**64:016x}"
+    return checksum_of(sums)

@@ -16,13 +16,13 @@ class Place:
 
 def numbered_logs(hosts: Mapping[str, Triage]) -> Iterator[tuple[str, RankLog]]:
     """torchrun's folders go by local rank. One log that gives both numbers gives them for its neighbours too."""
+    launches = {_launch(log) for each in hosts.values() for log in each.logs if log.local_rank is not None}
     for name, triage in hosts.items():
         offsets = {
             _launch(log): log.rank - log.local_rank
             for log in triage.logs
             if log.rank is not None and log.local_rank is not None
         }
-        launches = {_launch(log) for each in hosts.values() for log in each.logs if log.local_rank is not None}
         for log in triage.logs:
             offset = offsets.get(_launch(log), 0 if len(hosts) == len(launches) == 1 else None)
             if log.rank is None and log.local_rank is not None and offset is not None:

@@ -26,7 +26,7 @@ def links_down(gpu: Gpu, host: Host) -> Iterator[Finding]:
     if (gpu.nvlinks is None and not is_cut_off) or gpu.mig_enabled or len(host.gpus) < 2:
         return
     found, counts = _active_links(gpu), [_active_links(other) for other in alike]
-    is_switched = any(link.peer == "switch" for other in alike for link in other.nvlinks or ())
+    is_switched = any(other.is_on_nvswitch for other in alike)
     is_bridged = (found > 0 or counts.count(0) == 1) and len(alike) % 2 == 0
     expected = host.model(gpu).nvlinks or (max(counts) if is_switched or is_bridged else 0)
     if found < expected:

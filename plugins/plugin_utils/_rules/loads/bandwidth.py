@@ -48,9 +48,7 @@ def slow_own_copies(loaded: Loaded) -> Iterator[Observation]:
             yield figure.metric
             if copy.path == "hbm" and loaded.speed_counts and _is_large(loaded):
                 yield from figure.impossible(loaded.before.model(loaded.gpu(copy.gpu)).memory_gb_s)
-            if figure.is_slow:
-                case = "warn" if figure.only_warns else None
-                yield finding(_PATHS[copy.path][1], figure.part, figure.evidence, case=case, **figure.wording)
+            yield from figure.if_slow(_PATHS[copy.path][1])
 
 
 def slow_peer_copies(loaded: Loaded) -> Iterator[Observation]:
@@ -119,7 +117,7 @@ def _reference_keys(loaded: Loaded, copy: Copy) -> tuple[str | None, ...]:
 
 def _is_switched(loaded: Loaded, copy: Copy) -> bool:
     """Either end will do: a GPU whose links are all gone lists none."""
-    return any(link.peer == "switch" for end in _ends(copy) for link in loaded.gpu(end).nvlinks or ())
+    return any(loaded.gpu(end).is_on_nvswitch for end in _ends(copy))
 
 
 def _is_large(loaded: Loaded) -> bool:

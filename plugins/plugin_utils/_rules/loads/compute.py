@@ -51,10 +51,7 @@ def slow_products(loaded: Loaded) -> Iterator[Observation]:
         yield Metric(f"{gemm.dtype}.spread", part, gemm.spread_pct or 0, "%")
         if loaded.speed_counts:
             yield from figure.impossible(model.peak_tflops.get(gemm.dtype))
-        if figure.is_slow:
-            yield finding(
-                "gemm-slow", part, figure.evidence, case="warn" if figure.only_warns else None, **figure.wording
-            )
+        yield from figure.if_slow("gemm-slow")
 
 
 RULES = (proof_of_products, wrong_products, slow_products)

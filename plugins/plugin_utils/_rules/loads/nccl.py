@@ -36,6 +36,8 @@ def wrong_values(loaded: Loaded) -> Iterator[Observation]:
 
 def slow_collectives(loaded: Loaded) -> Iterator[Observation]:
     """By the largest size, never by the sweep's average, and by the slowest rank."""
+    setup = loaded.load.results.nccl
+    paths = f"NCCL {listed(setup.versions or ['of unknown version'])} over {listed(setup.transports or ['?'])}"
     whole = [each for each in loaded.load.results.sweeps if each.timings and each.ranks == len(loaded.load.gpus)]
     for sweeps in grouped((each for each in whole if each.is_whole), lambda each: each.collective):
         name, largest = sweeps[0].collective, _slowest(sweeps, -1)
@@ -44,19 +46,13 @@ def slow_collectives(loaded: Loaded) -> Iterator[Observation]:
         yield figure.metric
         yield Metric(f"{name}.algbw", HOST, largest.algbw_gb_s, "GB/s")
         yield Metric(f"{name}.latency", HOST, _slowest(sweeps, 0).time_us, "us")
-        if figure.is_slow:
-            setup = loaded.load.results.nccl
-            paths = f"NCCL {listed(setup.versions or ['of unknown version'])} over {listed(setup.transports or ['?'])}"
-            yield finding(
-                "nccl-slow", HOST, figure.evidence, paths, case="warn" if figure.only_warns else None, **figure.wording
-            )
+        yield from figure.if_slow("nccl-slow", paths)
 
 
 def unused_nvls(loaded: Loaded) -> Iterator[Observation]:
     gpus = [loaded.gpu(index) for index in loaded.load.gpus]
     is_capable = len(gpus) >= _FEWEST_GPUS_FOR_NVLS and all(
-        float(gpu.compute_capability or 0) >= 9 and any(link.peer == "switch" for link in gpu.nvlinks or ())
-        for gpu in gpus
+        float(gpu.compute_capability or 0) >= 9 and gpu.is_on_nvswitch for gpu in gpus
     )
     if is_capable and loaded.load.results.nccl.uses_nvls is False:
         yield finding("nvls-unused", HOST, "NCCL's log shows no NVLS channel, or NCCL_ALGO rules it out")
@@ -73,7 +69,7 @@ def _yardsticks(loaded: Loaded, collective: str, largest: Timing) -> list[Yardst
     gpu = loaded.gpu(loaded.load.gpus[0])
     ring = f"{collective}@{len(loaded.load.gpus)}x{round(largest.size_bytes / 2**20)}MiB"
     names = [f"{ring}+nvls", ring] if loaded.load.results.nccl.uses_nvls else [ring]
-    key = loaded.before.model(gpu).key if any(link.peer == "switch" for link in gpu.nvlinks or ()) else None
+    key = loaded.before.model(gpu).key if gpu.is_on_nvswitch else None
     return [each for name in names for each in by_reference(loaded, name, None, key)][:1]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..grouping import majority
 from ..results import HOST, Metric, finding
 from .loaded import Loaded, Observation, Obstacle
-from .yardsticks import SAME_METHOD, Figure, Yardstick, by_reference
+from .yardsticks import SAME_METHOD, Figure, Yardstick
 
 _WARMUP_SHARE = 5  # the first fifth of the steps allocate memory and choose kernels
 
@@ -67,10 +67,7 @@ def speed(loaded: Loaded) -> Iterator[Observation]:
         yield Metric(
             "mfu", HOST, round(100 * tokens_s * replicas[0].flops_a_token / (len(replicas) * peak * 1e12), 1), "%"
         )
-    if figure.is_slow:
-        yield finding(
-            "training-slow", HOST, figure.evidence, case="warn" if figure.only_warns else None, **figure.wording
-        )
+    yield from figure.if_slow("training-slow")
 
 
 def _mean_curve(loaded: Loaded) -> list[float]:
@@ -82,10 +79,7 @@ def _yardsticks(loaded: Loaded) -> list[Yardstick]:
     settings = loaded.settings
     if settings["expected_tokens_s"] and loaded.speed_counts:
         return [Yardstick(settings["expected_tokens_s"], "the operator's own reference", SAME_METHOD)]
-    name = f"training@{len(loaded.load.gpus)}x{settings['batch_size']}x{settings['seq_length']}-{settings['dtype']}"
-    return by_reference(
-        loaded, name, None, None if settings["model"] else loaded.before.model(loaded.gpu(loaded.load.gpus[0])).key
-    )
+    return []
 
 
 RULES = (proof_of_steps, divergence, speed)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ..._catalog.references import REFERENCES
-from ..results import Component, Metric
+from ..results import Component, Finding, Metric, finding
 from .loaded import Loaded, Obstacle
 
 # The shares of a reference under which a figure warns and fails.
@@ -96,6 +96,11 @@ class Figure:
             "expected": expected,
             "share": self.value / expected,
         }
+
+    def if_slow(self, id_: str, *evidence: str) -> Iterator[Finding]:
+        if self.is_slow:
+            case = "warn" if self.only_warns else None
+            yield finding(id_, self.part, self.evidence, *evidence, case=case, **self.wording)
 
     def impossible(self, peak: float | None) -> Iterator[Obstacle]:
         if peak and self.value > peak * _WELL_ABOVE_PEAK:
