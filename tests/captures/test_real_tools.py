@@ -1,6 +1,7 @@
 import pytest
 
 from plugins.module_utils._tools import dcgmi, gpu_burn, nccl_debug, nccl_tests, nvbandwidth
+from plugins.module_utils._triage import rank_logs
 from tests.captures.expected import right_values
 
 
@@ -70,7 +71,9 @@ def test_nccl_tests(captures):
 
 def test_nccl_debug(captures):
     for path, expected in right_values(captures, "nccl-debug").items():
-        setup = nccl_debug.parse(path.read_text(errors="replace").splitlines())
+        lines = path.read_text(errors="replace").splitlines()
+        setup, (log, *_) = nccl_debug.parse(lines), rank_logs.parse(lines, "rank0.log")
 
         assert (list(setup.versions), list(setup.networks)) == (expected["nccl_versions"], expected["networks"])
         assert (setup.info_lines, setup.warning_lines) == (expected["nccl_info_lines"], expected["nccl_warn_lines"])
+        assert sum("Watchdog caught" in error for error in log.errors) == expected["watchdog_timeouts"]

@@ -1,14 +1,17 @@
-"""Made-up evidence in the real formats, and triage of it in this process."""
+"""Evidence in the real formats, made up or left by a real job, and triage of it in this process."""
 
 import json
+import os
 import pickle
+import re
+import subprocess
 
 from plugins.module_utils._measurements.codec import to_json
 from plugins.module_utils._triage.gather import measure_triage
 from plugins.plugin_utils._plan.variables import settings_for
 from plugins.plugin_utils._rules.checks import judge
 from plugins.plugin_utils._store.records import Record
-from tests.harness import PYNVML, variables_of
+from tests.harness import BIN, CHECKOUT, PYNVML, variables_of
 from tests.simulator.sshd import free_port
 
 
@@ -31,6 +34,16 @@ def write_dump(folder, rank, entries, groups, as_json=False):
     dump = {"version": "2.10", "pg_config": config, "pg_status": {}, "entries": entries}
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"dump_{rank}").write_bytes(json.dumps(dump).encode() if as_json else pickle.dumps(dump))
+
+
+def run_under_torchrun(folder, fault, ranks, victim):
+    """Run job.py by the manual's recipe, which leaves its evidence in the folder."""
+    recipe = re.findall(r"```sh\n(export.*?)```", (CHECKOUT / "docs/triage.md").read_text(), re.DOTALL)[0]
+    folder.mkdir()
+    environment = {"JOB": str(folder), "GPUS": str(ranks), "FAULT": fault, "VICTIM": str(victim), "PATIENCE_S": "5"}
+    environment |= {"PATH": f"{BIN}:{os.environ['PATH']}", "PYTHONPATH": str(CHECKOUT), "GLOO_SOCKET_IFNAME": "lo"}
+    script = f"--master-addr 127.0.0.1 --master-port {free_port()} {CHECKOUT}/tests/triage/job.py"
+    subprocess.run(["bash", "-c", recipe.replace("train.py", script)], env=os.environ | environment, check=False)
 
 
 def triage_of(server, *paths, **variables):

@@ -1,14 +1,11 @@
 import json
-import os
-import re
-import subprocess
 
 import pytest
 
-from tests.harness import BIN, CHECKOUT, play
+from tests.harness import play
 from tests.simulator.rack import write_inventory
 from tests.simulator.sshd import free_port, unreachable_host
-from tests.triage.evidence import blamed, entry, triage_of, write_dump
+from tests.triage.evidence import blamed, entry, run_under_torchrun, triage_of, write_dump
 
 pytestmark = pytest.mark.usefixtures("simulator")
 
@@ -56,11 +53,6 @@ def test_a_shared_folder_is_read_once_and_places_no_rank(tmp_path, server):
 
 @pytest.mark.parametrize(("fault", "found"), [("SIGKILL", "rank-crashed"), ("skipped collective", "rank-stalled")])
 def test_the_manuals_recipe_under_real_torchrun(tmp_path, server, fault, found):
-    recipe = re.findall(r"```sh\n(export.*?)```", (CHECKOUT / "docs/triage.md").read_text(), re.DOTALL)[0]
-    (tmp_path / "job").mkdir()
-    environment = {"JOB": str(tmp_path / "job"), "GPUS": "3", "FAULT": fault, "VICTIM": "2", "PATIENCE_S": "5"}
-    environment |= {"PATH": f"{BIN}:{os.environ['PATH']}", "GLOO_SOCKET_IFNAME": "lo"}
-    script = f"--master-addr 127.0.0.1 --master-port {free_port()} {CHECKOUT}/tests/triage/job.py"
-    subprocess.run(["bash", "-c", recipe.replace("train.py", script)], env=os.environ | environment, check=False)
+    run_under_torchrun(tmp_path / "job", fault, ranks=3, victim=2)
 
     assert blamed(triage_of(server(gpus=3), tmp_path / "job")) == [(found, 2)]

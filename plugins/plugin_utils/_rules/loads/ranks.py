@@ -14,9 +14,6 @@ from ..triage import rank_finding
 from .loaded import Loaded, Observation, Obstacle
 from .workers import workers_that_did_not_finish
 
-# Below this, lateness is the scheduler's jitter. A rehearsal's ranks share cores, and jitter more.
-_LEAST_LATE_S, _LEAST_LATE_IN_REHEARSAL_S = 0.0005, 0.05
-
 
 def rank_at_fault(loaded: Loaded) -> Iterator[Observation]:
     results, workers = loaded.load.results, loaded.load.workers
@@ -53,8 +50,7 @@ def late_rank(loaded: Loaded) -> Iterator[Observation]:
     }
     for gpu, shares in medians.items():
         yield from (Metric(f"time.{name}", loaded.part(gpu), round(s * 1e6), "us") for name, s in shares.items())
-    least_s = _LEAST_LATE_IN_REHEARSAL_S if loaded.is_rehearsal else _LEAST_LATE_S
-    if loaded.load.hold is None and (late := straggler(times, least_s)):
+    if loaded.load.hold is None and (late := straggler(times, is_rehearsal=loaded.is_rehearsal)):
         evidence = (
             f"{_rank(loaded, gpu).label}: own work {s['own'] * 1e3:.1f} ms, "
             f"waiting for peers {s['peers'] * 1e3:.1f} ms, transfer {s['transfer'] * 1e3:.1f} ms"
