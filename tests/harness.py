@@ -19,6 +19,7 @@ from plugins.module_utils._probes.nvml import pack_pynvml
 from plugins.module_utils._probes.snapshot import take_snapshot
 from plugins.plugin_utils._plan.variables import parse_variables, settings_for
 from plugins.plugin_utils._rules.checks import host_in, judge
+from plugins.plugin_utils._rules.permission import rdma_order
 from plugins.plugin_utils._store.records import Record
 
 CHECKOUT = Path(__file__).parent.parent
@@ -55,6 +56,11 @@ def start_load(server, check, **variables):
     """Start a real job as the check's module does. Returns what collects or cancels it, as gpu_job does."""
     given = variables_of(server, **variables)
     settings = settings_for(check, given) | {"_pynvml": PYNVML, "_wait_s": 300}
+    if check == "rdma":
+        order = rdma_order(*measure(server, **variables))
+        if isinstance(order, Record):
+            return lambda: (judge(order, given), None)
+        settings["_order"] = to_json(order)
     job_id = control.start(check, settings).job_id
 
     def attend(state="collected"):
@@ -92,6 +98,8 @@ def describe(finding):
 
 
 def _part(part):
+    if part.host:
+        return part.host
     if part.ends:
         return "-".join(map(_part, part.ends))
     if part.rank is not None:

@@ -13,13 +13,17 @@ from ..module_utils._options import MODULE_OPTIONS, Options
 from ..plugin_utils._plan.values import is_empty, parse
 from ..plugin_utils._plan.variables import parse_arguments, settings_for, storable
 from ..plugin_utils._rules.checks import judge
-from ..plugin_utils._rules.permission import objection_to_load
+from ..plugin_utils._rules.permission import objection_to_load, rdma_order
 from ..plugin_utils._rules.phrases import duration
 from ..plugin_utils._store.records import UNFINISHED, Record
 from ._bridge import NOT_PLANNED, Bridge, HostTroubleError
 
 _POLL_S = 15  # how long one call waits on the host
 _RETRY_S = 3
+
+
+def in_check_mode(check: str) -> Record:
+    return Record(check, status="skipped", reason="--check runs the passive checks alone")
 
 
 class JobBridge(Bridge):
@@ -62,14 +66,18 @@ class JobBridge(Bridge):
         return replace(record, measurement=to_json(status.load))
 
     def keep(self, record: Record) -> dict[str, Any]:
-        """Inside a run, store the record and put the workers' logs beside it. Outside one, they stay in the result."""
+        record = self.store(record)
+        return {"job_id": record.job_id} if record.job_id and record.reason == UNFINISHED else self.result_of(record)
+
+    def store(self, record: Record) -> Record:
+        """Inside a run, the workers' logs go beside the record. Outside one, they stay in the result."""
         if self.current and record.check in self.current.checks:
             if record.measurement:
                 for worker, text in record.measurement["logs"].items():
-                    self.current.folder.write_log(self.host_name, record.check, worker, text)
+                    self.current.folder.write_log(self.host_name, record.name, worker, text)
                 record = replace(record, measurement={**record.measurement, "logs": {}})
             self.current.folder.write_record(self.host_name, record)
-        return {"job_id": record.job_id} if record.job_id and record.reason == UNFINISHED else self.result_of(record)
+        return record
 
     def _tell_progress(self, check: str, left_s: float) -> None:
         """Fifty forks wait at once, and one of them speaks for all."""
@@ -88,23 +96,27 @@ class LoadBridge(JobBridge):
         if self.current and check not in self.current.checks:
             return NOT_PLANNED
         record = self.current.resumable(self.host_name, check, self.variables) if self.current else None
-        record = record or self._held_off(check, arguments) or self._start(check, arguments)
+        record = record or self._start_if_allowed(check, arguments)
         result = self.keep(record)
         return {**result, **self.keep(self.collect(record))} if wait and record.job_id else result
 
-    def _held_off(self, check: str, arguments: dict[str, Any]) -> Record | None:
+    def _start_if_allowed(self, check: str, arguments: dict[str, Any]) -> Record:
         if self._task.check_mode:
-            return Record(check, status="skipped", reason="--check runs the passive checks alone")
+            return in_check_mode(check)
         if self.current:
             earlier = self.current.records_before(self.host_name, check)
         else:
             earlier = [self.measure("health", "gpu_health_info", {**arguments, "health_window_s": 0})]
-        return objection_to_load(check, [(each, judge(each, self.variables)) for each in earlier])
-
-    def _start(self, check: str, arguments: dict[str, Any]) -> Record:
-        settings = settings_for(check, {**self.variables, **arguments})
+        if objection := objection_to_load(check, [(each, judge(each, self.variables)) for each in earlier]):
+            return objection
+        settings = settings_for(check, {**self.variables, **arguments}) | ({} if self.CHECK else {"kind": check})
+        if check == "rdma":
+            order = rdma_order(next(each for each in earlier if each.check == "health"), self.variables | arguments)
+            if isinstance(order, Record):
+                return order
+            settings["_order"] = to_json(order)
         try:
-            answer = self.call(self.MODULE, settings if self.CHECK else {**settings, "kind": check})
+            answer = self.call(self.MODULE, settings)
         except HostTroubleError as trouble:
             return trouble.record(check)
         return Record(check, status="error", reason=UNFINISHED, job_id=answer["job_id"], arguments=storable(arguments))

@@ -39,5 +39,10 @@ class ActionModule(ActionBase):
             f"{'Resuming' if plan.run['resume'] else 'Starting'} run {run.id} on {counted(len(plan.hosts), 'host')}: "
             f"{', '.join(run.checks)} (profile {run.profile}). Results go to {folder.path}"
         )
-        planned = {"folder": str(folder.path), "profile": run.profile, "checks": list(run.checks)}
+        planned = {
+            "folder": str(folder.path),
+            "profile": run.profile,
+            "checks": list(run.checks),
+            "hosts": len(run.hosts),
+        }
         return {"changed": False, "planned": {**planned, "resumed": plan.run["resume"]}}

@@ -27,13 +27,20 @@ class CurrentRun:
     profile: str
     checks: tuple[str, ...]
     is_resumed: bool
+    host_count: int
 
     @classmethod
     def of(cls, task_vars: Mapping[str, Any]) -> Self | None:
         planned = task_vars.get(RUN_VARIABLE, {}).get("planned")
         if planned is None:
             return None
-        return cls(RunFolder(Path(planned["folder"])), planned["profile"], tuple(planned["checks"]), planned["resumed"])
+        return cls(
+            RunFolder(Path(planned["folder"])),
+            planned["profile"],
+            tuple(planned["checks"]),
+            planned["resumed"],
+            planned["hosts"],
+        )
 
     def resumable(self, host: str, check: str, variables: Mapping[str, Any]) -> Record | None:
         """What a resumed run need not start again: a check that reached its answer, or a job still to collect."""

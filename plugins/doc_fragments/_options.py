@@ -29,4 +29,6 @@ class ModuleDocFragment:
     GPU_JOB = _fragment(MODULE_OPTIONS["gpu_job"])
     JOB_TRIAGE_INFO = _fragment(MODULE_OPTIONS["job_triage_info"])
     NCCL_TEST = _fragment(MODULE_OPTIONS["nccl_test"])
+    RDMA_TEST = _fragment(MODULE_OPTIONS["rdma_test"])
+    FABRIC_ROUND = _fragment(MODULE_OPTIONS["_fabric_round"])
     TRAINING_SIM = _fragment(MODULE_OPTIONS["training_sim"])

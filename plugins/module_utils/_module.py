@@ -21,7 +21,12 @@ class _QuietModule(AnsibleModule):
 
 def serve(options: Options, measure: Callable[[Mapping[str, Any]], Any]) -> None:
     """The action plugin adds the private arguments, and keeps loads from starting in check mode."""
-    private = {"_pynvml": {"type": "str"}, "_wait_s": {"type": "float", "default": 0}, "_read": {"type": "list"}}
+    private = {
+        "_pynvml": {"type": "str"},
+        "_wait_s": {"type": "float", "default": 0},
+        "_read": {"type": "list"},
+        "_order": {"type": "dict"},
+    }
     module = _QuietModule({**argument_spec(options), **private}, supports_check_mode=True)
     try:
         measurement = measure(module.params)

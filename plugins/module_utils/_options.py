@@ -24,6 +24,7 @@ Options = Mapping[str, Option]
 COLLECTIVES = ("all_reduce", "alltoall", "broadcast", "all_gather", "reduce_scatter", "sendrecv")
 COPY_PATHS = ("hbm", "h2d", "d2h", "p2p")
 DTYPES = ("fp64", "fp32", "tf32", "fp16", "bf16", "fp8")
+FABRIC_TESTS = ("rdma", "nccl", "training")
 XID_CLASSES = ("ignore", "note", "app", "warn", "configure", "reset", "reboot", "reseat", "rma")
 
 # Set by `gpufleet_<option>`.
@@ -187,6 +188,32 @@ CHECK_OPTIONS: Mapping[str, Options] = {
         "required": Option("bool", "If false, the check is not applicable where DCGM is not installed.", default=True),
         **_TIMEOUT,
     },
+    "rdma": {
+        "rdma_device": Option("list", "Test only these adapters, such as `mlx5_0`. By default, every rail."),
+        "port": Option("int", "Test only this port of each adapter.", minimum=1),
+        "gid_index": Option("int", "The GID to use on RoCE. By default, each port's RoCE v2 one.", minimum=0),
+        "message_size": Option("int", "Bytes in each message of the bandwidth tests.", default=1 << 20, minimum=1),
+        "iterations": Option("int", "Messages on each of their four queue pairs.", default=5000, minimum=5),
+        "min_bandwidth_gbit_s": Option("float", "Fail under this, in place of the port's own rate.", minimum=0),
+        "max_latency_us": Option("float", "Fail over this, in place of the usual limits.", minimum=0),
+        "timeout_s": Option("float", "The deadline for each run of perftest.", default=120, minimum=1),
+    },
+    "fabric": {
+        "mode": Option(
+            "str", "`quick` takes three to six rounds. `full` tests every pair.", "quick", ("quick", "full")
+        ),
+        "tests": Option("list", "What the hosts run together.", list(FABRIC_TESTS), FABRIC_TESTS, minimum=1),
+        "port": Option("int", "The TCP port that the hosts meet on.", default=18515, minimum=1, maximum=65535),
+        "meet_s": Option(
+            "float",
+            "How long hosts wait for each other. By default, a minute more than starting them all takes.",
+            minimum=1,
+        ),
+        "max_mib": Option("int", "The size of the all_reduce, if it fits. Without rails, 64.", default=4096, minimum=1),
+        "expected_busbw_gb_s": Option("float", "Your own reference for a pair's all_reduce.", minimum=0.001),
+        **_STALL,
+        **_TIMEOUT,
+    },
 }
 PASSIVE_CHECKS = ("facts", "health", "triage")
 LOAD_CHECKS = tuple(check for check in CHECK_OPTIONS if check not in PASSIVE_CHECKS)
@@ -220,9 +247,11 @@ MODULE_OPTIONS: Mapping[str, Options] = {
     "nccl_test": {**options_of("nccl"), **_WAIT},
     "training_sim": {**options_of("training"), **_WAIT},
     "dcgm_diag": {**options_of("dcgm"), **_WAIT},
+    "rdma_test": {**options_of("rdma"), **_WAIT},
+    "_fabric_round": options_of("fabric"),
     "gpu_job": {
         "job_id": Option("str", "The job that a load module returned. By default, the one running, else the latest."),
-        "check": Option("str", "Inside a run, the check whose job is meant.", choices=LOAD_CHECKS),
+        "check": Option("str", "Inside a run, the check whose job is meant.", choices=LOAD_CHECKS[:-1]),
         "state": Option("str", "Wait for the job's end, or end it now.", "collected", ("collected", "cancelled")),
         "root": HOST_OPTIONS["root"],
         **{name: JOB_OPTIONS[name] for name in ("work_dir", "reconnect_s")},

@@ -25,6 +25,7 @@ TOOLS = {
     "compute": ["cuda_python"],
     "stress": ["gpu_burn"],
     "dcgm": ["dcgmi"],
+    "rdma": ["perftest"],
     "nccl": ["nccl_tests"],
     "training": ["cuda_python"],
 }

@@ -2,6 +2,7 @@ import pytest
 
 from plugins.plugin_utils._catalog.findings import FINDINGS
 from tests.scorecard.cases import CASES
+from tests.scorecard.racks import RACKS
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
@@ -14,6 +15,12 @@ def test_case(case, simulator, tmp_path):
         assert finding.next_steps or finding.severity.value == "info"
 
 
+@pytest.mark.parametrize("rack", RACKS, ids=lambda rack: rack.name)
+def test_rack(rack, simulator, tmp_path):
+    assert list(rack.mistakes(rack.run(tmp_path))) == []
+
+
 def test_every_finding_has_a_case():
     covered = {line.split()[-3] for case in CASES for line in (*case.expect, *case.notes)}
+    covered |= {line.split()[-3] for rack in RACKS for line in rack.expected}
     assert covered == set(FINDINGS)

@@ -7,6 +7,7 @@ import signal
 import sys
 import time
 import uuid
+import zlib
 from pathlib import Path
 
 import yaml
@@ -49,6 +50,8 @@ class Server:
             "gpufleet_python": str(self.folder / "tools/bin/cuda_python") if "cuda_python" in self.tools else "",
             "gpufleet_work_dir": str(self.folder / "work"),
             "gpufleet_tools_dir": str(self.folder / "tools"),
+            # Under the range that the kernel hands out, and apart from that of any other simulated server.
+            "gpufleet_fabric_port": 10000 + zlib.crc32(bytes(self.folder)) % 18000,
             "gpufleet_environment": {"LD_LIBRARY_PATH": str(self.library), "SIMULATED_NVML": str(self.folder / "nvml")},
         }
 
@@ -59,8 +62,12 @@ class Server:
     def _install(self, tools):
         folder = self.folder / "tools/bin"
         perf = [f"{name}_perf" for name in ("all_reduce", "alltoall", "broadcast")] if "nccl_tests" in tools else []
+        perf += (
+            [f"ib_{name}" for name in ("write_bw", "read_bw", "write_lat", "read_lat")] if "perftest" in tools else []
+        )
         for tool in (*tools, *perf):
-            script = f'#!/bin/sh\nexec "{sys.executable}" -S "{Path(__file__).with_name("tools.py")}" {tool} "$@"'
+            source = "perftest.py" if tool.startswith("ib_") else "tools.py"
+            script = f'#!/bin/sh\nexec "{sys.executable}" -S "{Path(__file__).with_name(source)}" {tool} "$@"'
             write_files(folder, {tool: script, "compare.fatbin": ""})
             (folder / tool).chmod(0o755)
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 
 class Sshd:
-    def __init__(self, folder):
-        self.folder = Path(folder)
+    def __init__(self, folder, launcher=()):
+        self.folder, self._launcher = Path(folder), launcher
 
     def start(self, addresses):
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -37,7 +37,7 @@ class Sshd:
 
     def listen(self):
         sshd = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
-        subprocess.run([sshd, "-f", self.folder / "config", "-E", self.folder / "log"], check=True)
+        subprocess.run([*self._launcher, sshd, "-f", self.folder / "config", "-E", self.folder / "log"], check=True)
         for _ in range(100):
             if (self.folder / "pid").exists():
                 return

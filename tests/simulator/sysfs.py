@@ -1,5 +1,6 @@
 """Write PCI devices and RDMA ports as Linux shows them."""
 
+import itertools
 import struct
 from dataclasses import dataclass, field
 
@@ -84,6 +85,7 @@ class Port:
     state: str = "ACTIVE"
     physical_state: str = "LinkUp"
     rate: int = 400
+    network: int = 0  # its InfiniBand subnet, or the third byte of its RoCE address
     counters: dict = field(default_factory=dict)
 
     def write(self, root):
@@ -101,10 +103,23 @@ class Port:
             "ports/1/rate": f"{rate} Gb/sec ({RATE_NAMES[rate]})",
             **{f"ports/1/counters/{name}": self.counters.get(name, 0) for name in COUNTERS},
         }
-        write_files(root / folder, files)
+        write_files(root / folder, files | self._gids(bus))
         write_files(root / self.function.path, {f"net/ib{self.name.rpartition('_')[2]}/dev_port": 0})
         link(root / folder / "device", "../..")
         link(root / "sys/class/infiniband" / self.name, f"../../../{folder}")
+
+    def _gids(self, bus):
+        if self.link_layer != "Ethernet":
+            return {"ports/1/gids/0": f"fe80:0000:0000:{self.network:04x}:a088:c203:00{bus:02x}:0a5c"}
+        gids = [
+            "fe80:0000:0000:0000:a288:c2ff:fe00:0a5c",
+            f"0000:0000:0000:0000:0000:ffff:0a00:{self.network:02x}{bus:02x}",
+        ]
+        files = {"ports/1/gids/4": "0000:0000:0000:0000:0000:0000:0000:0000"}
+        for index, (gid, kind) in enumerate(itertools.product(gids, ("IB/RoCE v1", "RoCE v2"))):
+            values = {"gids": gid, "gid_attrs/types": kind, "gid_attrs/ndevs": f"eth{self.name.rpartition('_')[2]}"}
+            files |= {f"ports/1/{name}/{index}": value for name, value in values.items()}
+        return files
 
 
 def write_files(folder, files):

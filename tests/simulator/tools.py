@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -122,12 +123,11 @@ def cuda_python():
         return print("cuda")
     order, (gpu,) = json.loads(Path(sys.argv[-1]).read_text()), visible_gpus()
     occupy([gpu], "cuda_python")
-    if order["workload"] == "train":
-        steps = range(order["options"]["num_steps"])
-        losses = [10.9 * float(gpu.get("sim.loss_factor", 0.95)) ** step for step in steps]
-        replica = {"gpu": gpu["n"], "losses": losses, "step_s": [0.05 for _ in steps], "tokens_a_step": 16384}
-        replica |= {"flops_a_token": 9.8e8, "peak_memory_mib": 19000, "checksum": "same"}
-        return Path(f"{order['name']}.results").write_text(json.dumps({"replicas": [replica]}))
+    if order["workload"] in ("train", "across_hosts"):
+        tests = order["options"].get("tests", ["training"])
+        results = {"replicas": [_replica(gpu, order)]} if "training" in tests else {}
+        results |= {"sweeps": [_sweep_across_hosts(gpu, order)]} if "nccl" in tests else {}
+        return Path(f"{order['name']}.results").write_text(json.dumps(results))
     speeds = {dtype: gpu.get(f"sim.{dtype}") for dtype in order["options"]["dtypes"]}
     gemms = [
         {"gpu": gpu["n"], "dtype": dtype}
@@ -135,6 +135,50 @@ def cuda_python():
         for dtype, speed in speeds.items()
     ]
     return Path(f"{order['name']}.results").write_text(json.dumps({"version": "simulated", "gemms": gemms}))
+
+
+def _replica(gpu, order):
+    steps = range(order["options"]["num_steps"])
+    losses = [10.9 * float(gpu.get("sim.loss_factor", 0.95)) ** step for step in steps]
+    replica = {"gpu": gpu["n"], "losses": losses, "step_s": [0.05 for _ in steps], "tokens_a_step": 16384}
+    return replica | {"flops_a_token": 9.8e8, "peak_memory_mib": 19000, "checksum": "same"}
+
+
+def _sweep_across_hosts(gpu, order):
+    """As fast as this host's slowest rail allows. With NVLS left on, a pair would read higher."""
+    system, rails = state_of("system"), os.environ.get("NCCL_IB_HCA", "=none").strip("=").split(",")
+    network = "Socket" if os.environ.get("NCCL_IB_DISABLE") else "IB"
+    Path(os.environ["NCCL_DEBUG_FILE"].replace("%p", str(os.getpid()))).write_text(f"NCCL INFO Using network {network}")
+    gbit_s = min(float(system.get(f"sim.{rail.partition(':')[0]}", 385)) for rail in rails)
+    busbw = float(system.get("sim.fabric", gbit_s * len(rails) * 0.118)) * (
+        1 if os.environ.get("NCCL_NVLS_ENABLE") == "0" else 1.2
+    )
+    size = order["options"]["max_mib"] << 20
+    timing = {"size_bytes": size, "time_us": size / busbw / 1e3, "algbw_gb_s": busbw / 2, "busbw_gb_s": round(busbw, 1)}
+    ranks = int(system.get("sim.world_size", order["world"]["count"]))
+    timing["wrong"] = int(gpu.get("sim.wrong_sums", 0))
+    return {"collective": "all_reduce", "ranks": ranks, "timings": [timing], "is_whole": True, "gpu": gpu["n"]}
+
+
+def _serve_ras(ranks, laggard):
+    def rank(n):
+        return {
+            "rank": n,
+            "host": "sim",
+            "pid": 900 + n,
+            "nvml_dev": n,
+            "collective_counts": {"AllReduce": 9 - (n == laggard)},
+        }
+
+    report = {
+        "communicators": [{"hash": "0x1", "size": ranks, "missing_ranks": [], "ranks": [*map(rank, range(ranks))]}]
+    }
+    with socket.create_server(("127.0.0.1", int(os.environ["NCCL_RAS_ADDR"].rpartition(":")[2]))) as listener:
+        while True:
+            with listener.accept()[0] as connection, connection.makefile("rwb", buffering=0) as stream:
+                for reply in ("OK\n", "OK\n", json.dumps(report)):
+                    stream.readline()
+                    stream.write(reply.encode())
 
 
 def nccl_perf(collective):
@@ -155,6 +199,8 @@ def nccl_perf(collective):
     print(*(f"#  Rank {n:2} Group  0 Pid 1 on sim device {n:2} [0000:19:00] GPU" for n in range(ranks)), sep="\n")
     print("#       size         count      type   redop    root" + "     time   algbw   busbw  #wrong" * 2)
     occupy(gpus, "nccl")
+    if fault == "hangs for rank 1":
+        _serve_ras(ranks, laggard=1)
     top = float(system.get(f"sim.{collective}", 478 if collective == "all_reduce" else 345))
     for size in (1 << power for power in range(arguments.b.bit_length() - 1, arguments.e.bit_length())):
         time_us = 33 + size / top / 1e3

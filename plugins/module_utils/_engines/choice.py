@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Callable
@@ -10,10 +9,12 @@ from typing import Any, Callable
 from .._jobs.bench import Bench
 from .._jobs.guard import HeldError
 from .._measurements.load import Hold, Results
-from .._probes.programs import find_program
-from .ranks import run_nccl_tests, run_torch_collectives, run_training
+from .fabric import run_round
+from .nccl_binaries import run_nccl_tests
+from .rails import run_loopback
+from .ranks import run_torch_collectives, run_training
 from .torch_workers import python_with_torch, run_compute, run_memory, run_stress
-from .vendor_tools import run_dcgm, run_gpu_burn, run_nvbandwidth
+from .vendor_tools import installed, run_dcgm, run_gpu_burn, run_nvbandwidth
 
 
 @dataclass(frozen=True)
@@ -36,25 +37,22 @@ _ENGINES = {
     "training": (Engine("torch", run_training),),
     "stress": (Engine("torch", run_stress), Engine("gpu_burn", run_gpu_burn, "gpu_burn")),
     "dcgm": (Engine("dcgm", run_dcgm, "dcgmi", processes_per_gpu=None, daemon="nv-hostengine"),),
+    "rdma": (Engine("perftest", run_loopback, "ib_write_bw", processes_per_gpu=None),),
 }
 
 
 def choose_engine(check: str, options: Mapping[str, Any]) -> tuple[Engine, str]:
     """The engine, and the path of its program or interpreter."""
-    wanted = "torch" if options["device"] == "cpu" else options.get("engine", "auto")
+    if check == "fabric":  # it looks for each test's program itself, so that its peers can be told what it lacks
+        return Engine("perftest and torch", run_round, processes_per_gpu=None), ""
+    wanted = "torch" if options["device"] == "cpu" and check != "rdma" else options.get("engine", "auto")
     # torch serves every check, so where there is a choice its remedy is the one to give.
     obstacle = HeldError(Hold.NOT_APPLICABLE, "this is a rehearsal, and the check needs a real GPU")
     for engine in _ENGINES[check]:
         if wanted in ("auto", engine.name):
             try:
-                return engine, _find(engine.program, options) if engine.program else python_with_torch(options)
+                return engine, installed(engine.program, options) if engine.program else python_with_torch(options)
             except HeldError as error:
                 if engine.program is None or obstacle.hold is Hold.NOT_APPLICABLE:
                     obstacle = error
     raise obstacle
-
-
-def _find(program: str, options: Mapping[str, Any]) -> str:
-    if path := find_program(program, options["tools_dir"], os.environ):
-        return path
-    raise HeldError(Hold.NOT_INSTALLED, f"{program} is not installed. Put it in {options['tools_dir']}/bin or on PATH")

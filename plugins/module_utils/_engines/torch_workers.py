@@ -63,7 +63,9 @@ def run_stress(bench: Bench) -> Results:
     return gather(bench)
 
 
-def torch_task(bench: Bench, name: str, workload: str, targets: Sequence[Target]) -> Task:
+def torch_task(
+    bench: Bench, name: str, workload: str, targets: Sequence[Target], world: Mapping[str, Any] | None = None
+) -> Task:
     order = {
         "name": name,
         "workload": workload,
@@ -71,6 +73,7 @@ def torch_task(bench: Bench, name: str, workload: str, targets: Sequence[Target]
         "peers": [each.name for each in bench.targets],
         "patience_s": (bench.deadline_s - bench.options.get("duration_s", 0)) / 4,
         "options": bench.options,
+        "world": world or {},
     }
     bench.job.write(f"{name}.order", order)
     return Task(name, [bench.program, "-u", "-m", _WORKER, f"{name}.order"], targets)

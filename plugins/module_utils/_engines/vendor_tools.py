@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from .._jobs.bench import Bench
+from .._jobs.guard import HeldError
 from .._jobs.workers import Target, Task
-from .._measurements.load import Burn, Copy, Ending, Results, Worker
+from .._measurements.load import Burn, Copy, Ending, Hold, Results, Worker
+from .._probes.programs import find_program
 from .._tools import dcgmi, gpu_burn, nvbandwidth
 
 _LIST_S = 30
@@ -100,3 +104,9 @@ def run_dcgm(bench: Bench) -> Results:
 def _output(bench: Bench, worker: Worker) -> str:
     with bench.job.log(worker.name).open(errors="replace") as log:
         return log.read(_MOST_OUTPUT_BYTES)
+
+
+def installed(program: str, options: Mapping[str, Any]) -> str:
+    if path := find_program(program, options["tools_dir"], os.environ):
+        return path
+    raise HeldError(Hold.NOT_INSTALLED, f"{program} is not installed. Put it in {options['tools_dir']}/bin or on PATH")

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from .._measurements.load import Ending, Hold, Worker
+from .._measurements.network import Order
 from .folder import JobFolder
 from .guard import HeldError, Tenancy
 from .logs import last_words
 from .telemetry import Telemetry
 from .workers import Running, Target, Task
 
-_POLL_S = 0.1
+_POLL_S, _PAUSE_S = 0.1, 0.02
 
 
 class Watch(Protocol):
@@ -32,6 +33,7 @@ class Bench:
     deadline_s: float
     telemetry: Telemetry
     tenancy: Tenancy
+    order: Order
     workers: list[Worker] = field(default_factory=list)
     interruption: HeldError | None = None
 
@@ -44,7 +46,7 @@ class Bench:
         """Run the tasks at once, until each has ended by itself, by the deadline or for safety."""
         if self.interruption:
             return []
-        running = [Running(task, self.job.log(task.name)) for task in tasks]
+        running = [self.start(task) for task in tasks]
         ended: dict[str, Worker] = {}
         give_up_s = time.monotonic() + self.deadline_s
         while running:
@@ -53,7 +55,7 @@ class Bench:
             if together and not self.interruption:
                 has_crashed = any(each.ending is not Ending.FINISHED for each in ended.values())
                 together(running, has_crashed=has_crashed, is_late=is_late)
-            self._watch(running, is_late=is_late)
+            self._watch(running, self.deadline_s if is_late else None)
             for each in list(running):
                 if worker := each.poll():
                     running.remove(each)
@@ -62,7 +64,25 @@ class Bench:
         self.workers += [ended[task.name] for task in tasks]
         return [ended[task.name] for task in tasks]
 
-    def _watch(self, running: Sequence[Running], *, is_late: bool) -> None:
+    def start(self, task: Task) -> Running:
+        return Running(task, self.job.log(task.name))
+
+    def finish(self, running: Running, patience_s: float) -> Worker:
+        """For a tool that is run many times over, and whose engine keeps its own account of that."""
+        give_up_s = time.monotonic() + patience_s
+        while not (worker := running.poll()):
+            self.telemetry.listen(_PAUSE_S)
+            self._watch([running], patience_s if time.monotonic() > give_up_s else None)
+        return worker
+
+    def pause(self) -> None:
+        """Wait a moment for something else than a worker. Raises if the load must end."""
+        self.telemetry.listen(_PAUSE_S)
+        self._watch([], None)
+        if self.interruption:
+            raise self.interruption
+
+    def _watch(self, running: Sequence[Running], overran_s: float | None) -> None:
         if self.interruption is None and self.job.cancel.exists():
             self.interruption = HeldError(Hold.CANCELLED, "the load was cancelled")
         if self.interruption is None and (intruder := self.telemetry.intruder(self.tenancy)):
@@ -74,5 +94,5 @@ class Bench:
                     each.stop(Ending.TOO_HOT, too_hot[target.index])
             if self.interruption:
                 each.stop(Ending.INTERRUPTED, "was stopped")
-            elif is_late:
-                each.stop(Ending.HUNG, f"was still running after {self.deadline_s:.0f} s")
+            elif overran_s:
+                each.stop(Ending.HUNG, f"was still running after {overran_s:.0f} s")

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 from .._measurements.codec import from_json
 from .._measurements.job import JobState, JobStatus
 from .._measurements.load import Load
+from .._measurements.network import Order
 from .._options import options_of
 from .._probes.processes import process_table
 from .folder import JOB_ID, JobFolder, WorkFolder
@@ -46,7 +47,8 @@ def start(check: str, options: Mapping[str, Any]) -> JobStatus:
     inherited = {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
     with job.alive.open("w") as alive, job.log("supervisor").open("wb") as log:
         fcntl.flock(alive, fcntl.LOCK_EX)
-        job.write("job.json", {"check": check, "options": own, "pynvml": options["_pynvml"], "at_s": time.monotonic()})
+        private = {"pynvml": options["_pynvml"], "order": options.get("_order") or {}}
+        job.write("job.json", {"check": check, "options": own, "at_s": time.monotonic(), **private})
         subprocess.Popen(
             [sys.executable, "-m", f"{PACKAGE}._jobs.supervisor"],
             cwd=job.path,
@@ -107,7 +109,7 @@ def _status(job: JobFolder, *, has_rebooted: bool) -> JobStatus:
     if not is_running:
         said = last_words(job.log("supervisor")).splitlines() or ["it was killed"]
         return replace(status, state=JobState.DIED, detail=f"the job's supervisor died: {said[-1]}")
-    if age_s > longest_s(spec["check"], spec["options"]):
+    if age_s > longest_s(spec["check"], spec["options"], from_json(Order, spec.get("order", {}))):
         return replace(status, state=JobState.DIED, detail=f"the job's supervisor is stuck, in {job.path}")
     return replace(status, left_s=max(expected_s(spec["check"], spec["options"]) - age_s, 0))
 

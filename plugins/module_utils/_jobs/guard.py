@@ -37,10 +37,10 @@ def settled(look: Callable[[], Snapshot], options: Mapping[str, Any], last_load:
     return snapshot
 
 
-def admit(snapshot: Snapshot, options: Mapping[str, Any]) -> list[Gpu]:
-    """The GPUs to load. A rehearsal may have none."""
+def admit(snapshot: Snapshot, options: Mapping[str, Any], *, needs_a_gpu: bool) -> list[Gpu]:
+    """The GPUs to load."""
     gpus = chosen_gpus(snapshot, options)
-    if not gpus and options["device"] == "cuda":
+    if not gpus and needs_a_gpu:
         why = snapshot.driver.failure.detail if snapshot.driver.failure else "the driver lists none of them"
         raise HeldError(Hold.UNFIT, f"there is no GPU to load ({why})")
     for gpu in gpus:

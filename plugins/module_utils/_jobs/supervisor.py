@@ -13,10 +13,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .._engines.choice import choose_engine
-from .._measurements.codec import to_json
+from .._engines.choice import Engine, choose_engine
+from .._engines.torch_workers import gather
+from .._measurements.codec import from_json, to_json
 from .._measurements.gpu import Gpu
-from .._measurements.load import Hold, Load
+from .._measurements.load import Hold, Load, Results
+from .._measurements.network import Order
 from .._measurements.snapshot import Snapshot
 from .._probes.children import Children
 from .._probes.nvml import load_pynvml
@@ -38,7 +40,8 @@ def main() -> None:
     options = {**spec["options"], "environment": None}  # it is already this process's own
     signal.signal(signal.SIGTERM, lambda *_: job.cancel.touch())
     become_supervisor()
-    _raise_locked_memory_limit()
+    for kind in (resource.RLIMIT_MEMLOCK, resource.RLIMIT_NOFILE):
+        _raise_limit(kind)
     work = WorkFolder.open(options)
     lock = try_lock(work.load_lock)
     if lock is None:
@@ -47,17 +50,18 @@ def main() -> None:
         with lock:
             lock.truncate(0)
             print(job.path.name, end="", file=lock, flush=True)
-            load = _guarded_load(job, work, spec["check"], options, load_pynvml(spec["pynvml"]))
+            load = _guarded_load(job, work, spec, options)
     logs = [log for log in sorted(job.path.glob("*.log")) if log != job.log("supervisor")]
     job.write(job.result.name, to_json(replace(load, logs={log.stem: capped(log) for log in logs})))
     for log in logs:
         log.unlink()  # the result has what is kept of it, and gpu-burn's has no bound
 
 
-def _guarded_load(job: JobFolder, work: WorkFolder, check: str, options: Mapping[str, Any], nvml: Any) -> Load:
+def _guarded_load(job: JobFolder, work: WorkFolder, spec: Mapping[str, Any], options: Mapping[str, Any]) -> Load:
+    check, nvml, order = spec["check"], load_pynvml(spec["pynvml"]), from_json(Order, spec["order"])
     before = settled(lambda: take_snapshot(nvml, options), options, work.last_load)
     try:
-        gpus = admit(before, options)
+        gpus = admit(before, options, needs_a_gpu=check != "rdma" and options["device"] == "cuda")
         if check == "nccl" and len(gpus) == 1:
             raise HeldError(Hold.NOT_APPLICABLE, "a collective needs two GPUs or more")
         engine, program = choose_engine(check, options)
@@ -66,8 +70,8 @@ def _guarded_load(job: JobFolder, work: WorkFolder, check: str, options: Mapping
         with Children({}) as children:
             telemetry = Telemetry(children, nvml, gpus, options)
             deadline_s = worker_deadline_s(check, options)
-            bench = Bench(job, options, program, _targets(gpus, before), deadline_s, telemetry, tenancy)
-            results = engine.run(bench)
+            bench = Bench(job, options, program, _targets(gpus, before), deadline_s, telemetry, tenancy, order)
+            results = _run(engine, bench)
             end_orphans(spared=children.pids)
             work.last_load.touch()
             # While telemetry still holds the driver open, or without persistence mode its ECC counts would be reset.
@@ -91,17 +95,28 @@ def _guarded_load(job: JobFolder, work: WorkFolder, check: str, options: Mapping
     )
 
 
+def _run(engine: Engine, bench: Bench) -> Results:
+    """A load that is given up half way keeps what its workers found, and the reading after it."""
+    try:
+        return engine.run(bench)
+    except HeldError as held:
+        bench.interruption = held
+    except OSError as error:
+        bench.interruption = HeldError(Hold.UNFIT, f"the load could not run: {error}")
+    return gather(bench)
+
+
 def _targets(gpus: Sequence[Gpu], snapshot: Snapshot) -> list[Target]:
     cpus = {device.address: device.cpus for device in snapshot.pci or ()}
     real = [Target(gpu.index, gpu.uuid, gpu.pci, cpus.get(gpu.pci or "")) for gpu in gpus]
     return real or [Target(rank) for rank in range(_REHEARSAL_RANKS)]
 
 
-def _raise_locked_memory_limit() -> None:
+def _raise_limit(kind: int) -> None:
     """To no limit, or else as far as this user may. A worker that then runs into it is told apart by its error."""
-    for limit in (resource.getrlimit(resource.RLIMIT_MEMLOCK)[1], resource.RLIM_INFINITY):
+    for limit in (resource.getrlimit(kind)[1], resource.RLIM_INFINITY):
         with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_MEMLOCK, (limit, limit))
+            resource.setrlimit(kind, (limit, limit))
 
 
 if __name__ == "__main__":

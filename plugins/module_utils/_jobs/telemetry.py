@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from .._measurements.gpu import Gpu
+from .._measurements.gpu import USUAL_MEMORY_MAX_C, Gpu
 from .._measurements.load import Trace
 from .._probes.children import Children
 from .._probes.nvml import attempt, open_gpu
@@ -37,7 +37,7 @@ class Telemetry:
             for sample in self._samples[gpu.index][-1:]:
                 for what, found_c, limit_c in (
                     ("the GPU", sample["temperature_c"], self._options["temp_critical_c"] or gpu.critical_c),
-                    ("its memory", sample["memory_temperature_c"], gpu.memory_max_c),
+                    ("its memory", sample["memory_temperature_c"], gpu.memory_max_c or USUAL_MEMORY_MAX_C),
                 ):
                     if found_c and limit_c and found_c >= limit_c:
                         yield gpu.index, f"was stopped when {what} reached {found_c} C"

@@ -8,6 +8,9 @@ from typing import Optional
 # No data-centre GPU slows down under this temperature, so a lower limit is such a misreading.
 LOWEST_CREDIBLE_LIMIT_C = 75
 
+# What A100 and H200 state, and scitix/sichek uses. NVML is retiring the call that gives it.
+USUAL_MEMORY_MAX_C = 95
+
 # An idle GPU uses a few MiB, or up to about 1 GiB where the driver counts its own reserve.
 IDLE_MEMORY_MIB = 1024
 

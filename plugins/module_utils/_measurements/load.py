@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Optional
 
 from .collectives import NcclSetup, RankTime, Replica, Sweep
+from .network import Meeting, Transfer
 from .ranks import Triage
 from .snapshot import Snapshot
 
@@ -114,6 +115,8 @@ class Results:
     sweeps: tuple[Sweep, ...] = ()
     replicas: tuple[Replica, ...] = ()
     rank_times: tuple[RankTime, ...] = ()
+    transfers: tuple[Transfer, ...] = ()
+    meeting: Optional[Meeting] = None
     nccl: NcclSetup = field(default_factory=NcclSetup)
     trouble: Optional[str] = None  # why a job of ranks was ended
     evidence: Optional[Triage] = None  # what its ranks then gave

@@ -24,6 +24,8 @@ class Port:
     guid: Optional[str] = None
     lid: Optional[int] = None
     netdev: Optional[str] = None
+    gid_index: Optional[int] = None  # on RoCE
+    network: Optional[str] = None  # its subnet
     link_layer: Optional[str] = None
     state: Optional[str] = None
     physical_state: Optional[str] = None

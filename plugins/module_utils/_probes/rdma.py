@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .._measurements.port import COUNTER_CEILINGS, Port
 from .files import Folder, count, leading_quantity
+from .gids import gid_and_network
 from .pci import function_address, manages_nvswitch
 
 _STATES = ("DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER")
@@ -26,13 +27,15 @@ def read_ports(root: Path) -> tuple[Port, ...]:
         if pci and manages_nvswitch(root / "sys/bus/pci/devices" / pci):
             continue
         numbers = [int(number) for number in Folder(folder / name).names("ports") if number.isdecimal()]
-        ports += [_port(folder / name, number, pci) for number in sorted(numbers)]
+        ports += [_port(folder / name, number, pci, root) for number in sorted(numbers)]
     return tuple(ports)
 
 
-def _port(device: Path, number: int, pci: str | None) -> Port:
+def _port(device: Path, number: int, pci: str | None, root: Path) -> Port:
     files, port = Folder(device), f"ports/{number}"
     counters = {name: files.read(name, f"{port}/counters/{name}", count) for name in COUNTER_CEILINGS}
+    link_layer = files.read("link_layer", f"{port}/link_layer", str)
+    gid_index, network = gid_and_network(device / port, link_layer, root)
     return Port(
         device=device.name,
         number=number,
@@ -42,7 +45,9 @@ def _port(device: Path, number: int, pci: str | None) -> Port:
         guid=files.read(None, "node_guid", str),
         lid=files.read(None, f"{port}/lid", lambda text: int(text, 16)) or None,
         netdev=_netdev(files, number),
-        link_layer=files.read("link_layer", f"{port}/link_layer", str),
+        gid_index=gid_index,
+        network=network,
+        link_layer=link_layer,
         state=files.read("state", f"{port}/state", _state),
         physical_state=files.read("physical_state", f"{port}/phys_state", _label),
         rate_gbit_s=files.read("rate_gbit_s", f"{port}/rate", leading_quantity),

@@ -46,7 +46,7 @@ def read_system(root: Path, tools_dir: str) -> System:
         ),
         open_files_limit=resource.getrlimit(resource.RLIMIT_NOFILE)[0],
         locked_memory_limit_mib=-1 if locked_bytes == resource.RLIM_INFINITY else locked_bytes // _MIB,
-        nccl_variables=_nccl_variables(files),
+        nccl_variables=nccl_variables(root),
         dcgm_installed=find_program("dcgmi", tools_dir, os.environ) is not None,
         nvidia_module=files.read("nvidia_module", "proc/driver/nvidia/version", _module_banner),
         modules=files.read("modules", "proc/modules", lambda text: tuple(sorted(_MODULES.findall(text)))),
@@ -80,8 +80,8 @@ def _module_banner(text: str) -> str:
     return str(re.findall(r"NVRM version: .*", text)[0])
 
 
-def _nccl_variables(files: Folder) -> dict[str, str]:
+def nccl_variables(root: Path) -> dict[str, str]:
     """NCCL reads /etc/nccl.conf, and the environment overrides it."""
-    configured = re.findall(r"^(NCCL_\w+)=(.*)", files.read(None, "etc/nccl.conf", str) or "", re.MULTILINE)
+    configured = re.findall(r"^(NCCL_\w+)=(.*)", Folder(root).read(None, "etc/nccl.conf", str) or "", re.MULTILINE)
     variables = {**dict(configured), **{name: text for name, text in os.environ.items() if name.startswith("NCCL_")}}
     return {name: "(hidden)" if SECRET_NAME.search(name) else variables[name] for name in sorted(variables)}

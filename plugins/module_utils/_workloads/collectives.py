@@ -16,21 +16,22 @@ from .ranks import joined, time_rank
 
 _REHEARSAL_BYTES = 64 << 10
 _WARMUP = 5
-_PERIOD = 251  # a prime, so that no misplaced block lands on its own values; sums of these stay exact in fp32
+_PERIOD = 251  # a prime, so that no misplaced block lands on its own values; sums over 30,000 ranks stay exact
 # torch 2.13 deprecates the only names that earlier releases have.
 _ALL_GATHER = getattr(dist, "all_gather_single", None) or dist.all_gather_into_tensor
 _REDUCE_SCATTER = getattr(dist, "reduce_scatter_single", None) or dist.reduce_scatter_tensor
 
 
 class Collective:
-    """A rank's input at position i is `i % 251 + rank`, so every output is known without asking another rank."""
+    """A rank's input at position i is `i % 251 + rank % 251`, so every output is known without asking another rank."""
 
     def __init__(self, name: str, words: int, where: torch.device) -> None:
         self._name, self._where = name, where
         self._rank, self._ranks = dist.get_rank(), dist.get_world_size()
-        self._share = words // self._ranks
+        self._marks_sum = sum(rank % _PERIOD for rank in range(self._ranks))
+        self._share = max(words // self._ranks, 1)
         self.words = self._share * self._ranks
-        self._input = self._values(0, self._share if name == "all_gather" else self.words).add_(self._rank)
+        self._input = self._values(0, self._share if name == "all_gather" else self.words).add_(self._rank % _PERIOD)
         self._output = self._input
         if name not in ("all_reduce", "broadcast"):
             self._output = torch.full((self._share if name == "reduce_scatter" else self.words,), -1.0, device=where)
@@ -64,14 +65,13 @@ class Collective:
         return sum(int((part != self._right(at)).sum()) for at, part in enumerate(parts))
 
     def _right(self, part: int) -> torch.Tensor:
-        ranks_sum = self._ranks * (self._ranks - 1) // 2
         start, times, plus = {
-            "all_reduce": (part, self._ranks, ranks_sum),
-            "reduce_scatter": (self._rank, self._ranks, ranks_sum),
+            "all_reduce": (part, self._ranks, self._marks_sum),
+            "reduce_scatter": (self._rank, self._ranks, self._marks_sum),
             "broadcast": (part, 1, 0),
-            "all_gather": (0, 1, part),
-            "alltoall": (self._rank, 1, part),
-            "sendrecv": (part, 1, (self._rank - 1) % self._ranks),
+            "all_gather": (0, 1, part % _PERIOD),
+            "alltoall": (self._rank, 1, part % _PERIOD),
+            "sendrecv": (part, 1, (self._rank - 1) % self._ranks % _PERIOD),
         }[self._name]
         return self._values(start * self._share, self._share).mul_(times).add_(plus)
 
@@ -84,19 +84,23 @@ class Collective:
 def sweeps(devices: Sequence[Cpu], options: Mapping[str, Any], peers: Peers) -> Iterator[Sweep | RankTime]:
     (device,) = devices
     with joined(device, peers):
-        sizes = _sizes(device, options)
+        sizes = sizes_that_fit(device, options)
         for name in options["collectives"]:
-            timings = []
-            for size in sizes:
-                timings.append(_timed(Collective(name, size // 4, device.where), device, options["iterations"]))
-                peers.beat()
-            yield Sweep(name, dist.get_world_size(), tuple(timings), is_whole=True, gpu=device.index)
+            yield sweep(name, sizes, device, options["iterations"], peers)
         yield time_rank(
             device, Product("fp16", REHEARSAL_SIZE if device.is_rehearsal else 8192, device.where), peers.beat
         )
 
 
-def _sizes(device: Cpu, options: Mapping[str, Any]) -> list[int]:
+def sweep(name: str, sizes: Sequence[int], device: Cpu, iterations: int, peers: Peers) -> Sweep:
+    timings = []
+    for size in sizes:
+        timings.append(_timed(Collective(name, size // 4, device.where), device, iterations))
+        peers.beat()
+    return Sweep(name, dist.get_world_size(), tuple(timings), is_whole=True, gpu=device.index)
+
+
+def sizes_that_fit(device: Cpu, options: Mapping[str, Any]) -> list[int]:
     """Doubling up to the largest that fits on every rank: an input, an output, and room to check."""
     fits = torch.tensor([device.free_bytes() // 4], device=device.where)
     dist.all_reduce(fits, dist.ReduceOp.MIN)

@@ -6,14 +6,28 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 
 class Peers:
     """Nobody waits for a worker that has ended, nor for long for one that hangs: the others' results still count."""
 
-    def __init__(self, name: str, names: Sequence[str], patience_s: float) -> None:
+    def __init__(
+        self,
+        name: str,
+        names: Sequence[str],
+        patience_s: float,
+        store: Sequence[Any] = (),
+        first_rank: int = 0,
+        count: int = 0,
+    ) -> None:
+        """The last three place them in a job that spans hosts. `store` is the address and port of its rank 0."""
         self._name, self._names, self._patience_s = name, list(names), patience_s
-        self.rank, self.count = (names.index(name) if name in names else 0), len(names)
+        self.rank, self.count = first_rank + (names.index(name) if name in names else 0), count or len(names)
+        self.rendezvous = (Path.cwd() / "rendezvous").as_uri()
+        if store:
+            address, port = store
+            self.rendezvous = f"tcp://[{address}]:{port}" if ":" in address else f"tcp://{address}:{port}"
 
     def beat(self) -> None:
         """Show the supervisor that this rank is moving."""

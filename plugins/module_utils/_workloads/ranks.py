@@ -28,7 +28,7 @@ def joined(device: Cpu, peers: Peers) -> Iterator[None]:
     threading.Thread(target=_dump_when_asked, args=[peers.rank], daemon=True).start()
     dist.init_process_group(
         device.backend(),
-        init_method=(Path.cwd() / "rendezvous").as_uri(),
+        init_method=peers.rendezvous,
         rank=peers.rank,
         world_size=peers.count,
         timeout=timedelta(days=1),

@@ -25,46 +25,48 @@ _REHEARSAL_BATCH, _REHEARSAL_LENGTH = 4, 32
 
 def train(devices: Sequence[Cpu], options: Mapping[str, Any], peers: Peers) -> Iterator[Replica | RankTime]:
     (device,) = devices
+    with joined(device, peers):
+        yield from train_as_rank(device, options, peers)
+
+
+def train_as_rank(device: Cpu, options: Mapping[str, Any], peers: Peers) -> Iterator[Replica | RankTime]:
     batch, length = options["batch_size"], options["seq_length"]
     if device.is_rehearsal:
         batch, length = min(batch, _REHEARSAL_BATCH), min(length, _REHEARSAL_LENGTH)
     allow_tf32(False)
-    with joined(device, peers):
-        torch.manual_seed(0)
-        bare, shape, length = _model(options["model"], length, is_rehearsal=device.is_rehearsal)
-        model = nn.parallel.DistributedDataParallel(bare.to(device.where))
-        optimizer = torch.optim.AdamW(model.parameters(), lr=3e-3 if device.is_rehearsal else 3e-4)
-        scaler = torch.amp.GradScaler(device.where.type, init_scale=1024, enabled=options["dtype"] == "fp16")
-        generator = torch.Generator(device.where).manual_seed(peers.rank)
+    torch.manual_seed(0)
+    bare, shape, length = _model(options["model"], length, is_rehearsal=device.is_rehearsal)
+    model = nn.parallel.DistributedDataParallel(bare.to(device.where))
+    optimizer = torch.optim.AdamW(model.parameters(), lr=3e-3 if device.is_rehearsal else 3e-4)
+    scaler = torch.amp.GradScaler(device.where.type, init_scale=1024, enabled=options["dtype"] == "fp16")
+    generator = torch.Generator(device.where).manual_seed(peers.rank)
 
-        def backward() -> torch.Tensor:
-            # Each token is a fixed function of the one before.
-            starts = torch.randint(_WORDS, (batch, 1), generator=generator, device=device.where)
-            tokens = (starts + 7 * torch.arange(length + 1, device=device.where)) % min(_WORDS, shape.vocabulary)
-            with torch.autocast(device.where.type, _DTYPES[options["dtype"]], enabled=options["dtype"] != "fp32"):
-                output = model(tokens[:, :-1])
-                loss = nn.functional.cross_entropy(
-                    getattr(output, "logits", output).flatten(0, 1), tokens[:, 1:].flatten()
-                )
-            optimizer.zero_grad()
-            scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
-            return loss
+    def backward() -> torch.Tensor:
+        # Each token is a fixed function of the one before.
+        starts = torch.randint(_WORDS, (batch, 1), generator=generator, device=device.where)
+        tokens = (starts + 7 * torch.arange(length + 1, device=device.where)) % min(_WORDS, shape.vocabulary)
+        with torch.autocast(device.where.type, _DTYPES[options["dtype"]], enabled=options["dtype"] != "fp32"):
+            output = model(tokens[:, :-1])
+            loss = nn.functional.cross_entropy(getattr(output, "logits", output).flatten(0, 1), tokens[:, 1:].flatten())
+        optimizer.zero_grad()
+        scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
+        return loss
 
-        losses, step_s = [], []
-        for _ in range(options["num_steps"]):
-            started = time.perf_counter()
-            loss = backward()
-            scaler.step(optimizer)
-            scaler.update()
-            losses.append(loss.item())  # which waits for the whole step
-            step_s.append(round(time.perf_counter() - started, 6))
-            peers.beat()
-        # PaLM's count (arXiv:2204.02311, appendix B): six for each parameter, plus attention.
-        flops = 6 * sum(each.numel() for each in model.parameters()) + 12 * shape.layers * shape.width * length
-        curve = tuple(round(each, 4) if math.isfinite(each) else None for each in losses)
-        yield Replica(device.index, curve, tuple(step_s), batch * length, flops, device.peak_mib(), _checksum(model))
-        with model.no_sync():
-            yield time_rank(device, backward, peers.beat)
+    losses, step_s = [], []
+    for _ in range(options["num_steps"]):
+        started = time.perf_counter()
+        loss = backward()
+        scaler.step(optimizer)
+        scaler.update()
+        losses.append(loss.item())  # which waits for the whole step
+        step_s.append(round(time.perf_counter() - started, 6))
+        peers.beat()
+    # PaLM's count (arXiv:2204.02311, appendix B): six for each parameter, plus attention.
+    flops = 6 * sum(each.numel() for each in model.parameters()) + 12 * shape.layers * shape.width * length
+    curve = tuple(round(each, 4) if math.isfinite(each) else None for each in losses)
+    yield Replica(device.index, curve, tuple(step_s), batch * length, flops, device.peak_mib(), _checksum(model))
+    with model.no_sync():
+        yield time_rank(device, backward, peers.beat)
 
 
 def _model(name: str | None, length: int, *, is_rehearsal: bool) -> tuple[nn.Module, Shape, int]:

@@ -26,6 +26,7 @@ def main(order: dict[str, Any]) -> None:
     Path(f"{order['name']}.ready").touch()
     import torch
 
+    from .across_hosts import across_hosts
     from .collectives import sweeps
     from .copies import own_copies, peer_copies
     from .device import Cpu, Cuda
@@ -34,7 +35,7 @@ def main(order: dict[str, Any]) -> None:
     from .training import train
 
     workloads = {"copies": own_copies, "peer_copies": peer_copies, "gemms": gemms, "stress": stress}
-    workload: Any = {**workloads, "sweeps": sweeps, "train": train}[order["workload"]]
+    workload: Any = {**workloads, "sweeps": sweeps, "train": train, "across_hosts": across_hosts}[order["workload"]]
     options = order["options"]
     print(f"{order['workload']} with torch {torch.__version__} on {options['device']}, GPUs {order['gpus']}")
     devices = [
@@ -42,7 +43,9 @@ def main(order: dict[str, Any]) -> None:
         for ordinal, (index, uuid) in enumerate(order["gpus"])
     ]
     results: dict[str, Any] = {"version": torch.__version__}
-    for result in workload(devices, options, Peers(order["name"], order["peers"], order["patience_s"])):
+    for result in workload(
+        devices, options, Peers(order["name"], order["peers"], order["patience_s"], **order["world"])
+    ):
         print(str(result)[:400])
         key = _KEYS[type(result)]
         earlier = () if key == "burns" else results.get(key, ())  # each burn is the tally so far

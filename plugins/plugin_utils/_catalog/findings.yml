@@ -795,6 +795,82 @@ groups:
       next_steps: ["Run `modprobe nvidia-peermem`, or use NVIDIA's open kernel module on Linux 5.12 or later."]
       seen_as: A host with active rails has neither a peer memory module nor DMA-BUF.
       not_flagged: The open kernel module on Linux 5.12 or later, which has DMA-BUF.
+    rdma-slow:
+      severity: fail
+      action: reseat
+      summary: *slow
+      next_steps: [&cable-or-port "Clean, reseat or replace this port's cable and optics, then try another switch port."]
+      seen_as: perftest's bandwidth or latency misses its yardstick within the host, or with two good partners.
+      not_flagged: A port that is good with any partner, and latency that grows with the switches on the way.
+      cases:
+        network: {}
+        network_warn: {severity: warn}
+        adapter: &adapter
+          action: investigate
+          next_steps: ["The traffic did not leave the adapter. Check its PCIe link, ACS and its firmware, then reseat it."]
+        adapter_warn: {<<: *adapter, severity: warn}
+    rdma-failed:
+      severity: fail
+      action: investigate
+      summary: perftest does not get through on this port
+      next_steps: ["Read the perftest log in the run folder, and the kernel log. On RoCE, check the port's address and GID."]
+      seen_as: perftest fails on an active port within the host, or with two good partners.
+      not_flagged: A low locked-memory limit, and GPU memory that cannot be registered.
+      cases:
+        network:
+          next_steps: ["Check the port's address, route, MTU and partition, and which switch its cable goes to.", *cable-or-port]
+
+  Fabric:
+    could-not-meet:
+      severity: warn
+      action: configure
+      summary: "the two hosts could not meet, and {standing}"
+      next_steps: ["Check `gpufleet_address`, the firewall, and that `gpufleet_fabric_port` is free."]
+      seen_as: Hosts did not reach each other in time, or lost each other. It fails a host that met none of two good ones.
+      not_flagged: A partner that was busy, or was never started.
+      cases:
+        blamed:
+          severity: fail
+          summary: "it could not meet any of {partners} hosts that meet others"
+        all:
+          summary: the hosts could not all meet
+    pair-slow:
+      severity: warn
+      action: investigate
+      summary: "the two hosts are slow together, and {standing}"
+      next_steps: &path ["Check the switches between them, or run `fabric.yml` on more hosts with `gpufleet_fabric_mode=full`."]
+      seen_as: A pair is under its yardstick, and neither end is to blame alone. It is a note under an end that is cleared.
+      not_flagged: A pair that is good on a second try, or that a blamed host or a slow path accounts for.
+    pair-failed:
+      severity: warn
+      action: investigate
+      summary: "a test between the two hosts broke, and {standing}"
+      next_steps: *path
+      seen_as: perftest or NCCL broke or gave wrong values for a pair, and neither end is to blame alone.
+      not_flagged: A pair that is good on a second try, unless its values were wrong.
+    fabric-groups-slow:
+      severity: warn
+      action: investigate
+      summary: "{groups} groups of hosts are fast inside and slow between, on {lanes}"
+      next_steps: ["Check the uplinks, the routing and the oversubscription between the groups' switches."]
+      seen_as: Two or more slow pairs of good hosts lie between groups. It stands under the fleet, and fails no host.
+      not_flagged: Broken runs.
+    nccl-failed:
+      severity: fail
+      action: investigate
+      summary: NCCL breaks between this host and others
+      next_steps: ["Read NCCL's debug log of the fabric rounds in the run folder."]
+      seen_as: The all_reduce breaks with two good partners, and works with none.
+      not_flagged: An error of the software, such as a missing library.
+      cases:
+        network: {}
+    nccl-socket-fallback:
+      severity: fail
+      action: configure
+      summary: NCCL uses TCP sockets, though the host has RDMA ports
+      next_steps: ["Install libibverbs and its provider, and check `NCCL_IB_DISABLE`, `NCCL_NET` and /dev/infiniband."]
+      seen_as: Between hosts, NCCL's log names the Socket network on a host with an active rail.
+      not_flagged: Hosts with no RDMA, and collectives within one host.
 
   Jobs:
     rank-crashed:
@@ -853,7 +929,11 @@ groups:
       next_steps: ["Check NVLink, and the memory check's copies between GPUs, to find the slow GPU."]
       seen_as: The bus bandwidth of the largest size is under its yardstick.
       not_flagged: Small sizes, the sweep's average, and ring speed where NVLS is not in use.
-      cases: *warns
+      cases:
+        <<: *warns
+        network: &network
+          next_steps: ["Check GPUDirect RDMA, ACS and the PCIe links of this host's adapters."]
+        network_warn: {<<: *network, severity: warn}
     nvls-unused:
       severity: warn
       action: configure

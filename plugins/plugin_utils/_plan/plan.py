@@ -62,6 +62,8 @@ def read_variables(found: Mapping[str, Mapping[str, Any]]) -> tuple[dict[str, An
         except PlanError as error:
             raise PlanError(f"{error} (Seen on host {host}.)") from None
     run = {name: _agreed(name, parsed) for name in RUN_OPTIONS}
+    for name in ("fabric_mode", "fabric_tests"):
+        _agreed(name, parsed)
     return run, {host: {name: each[name] for name in each if name not in run} for host, each in parsed.items()}
 
 
@@ -79,7 +81,11 @@ def _agreed(name: str, hosts: Mapping[str, Mapping[str, Any]]) -> Any:
 def checks_of(variables: Mapping[str, Any], profile: str, allowed: Collection[str]) -> tuple[str, ...]:
     """One host's checks, in the order that they run."""
     usual = PROFILES[profile].checks
-    chosen = {check for check in (usual if profile == "triage" else variables.get("checks", usual)) if check in allowed}
+    chosen = {
+        check
+        for check in (usual if profile in ("fabric", "triage") else variables.get("checks", usual))
+        if check in allowed
+    }
     if chosen - {"facts"}:
         chosen.add("health")
     return tuple(check for check in CHECKS if check in chosen)

@@ -21,6 +21,12 @@ from .values import PlanError, did_you_mean, is_empty, parse
 PREFIX = "gpufleet_"
 CHECKS = tuple(CHECK_OPTIONS)
 
+
+def _own_variable(check: str, option: str) -> str:
+    """`device` is every module's choice of cuda or cpu, so the option for an RDMA device has the prefix already."""
+    return f"{check}_{option.removeprefix(f'{check}_')}"
+
+
 # These describe the whole run, so all hosts must agree on them.
 RUN_OPTIONS: Options = {
     "profile": Option("str", "Which checks to run, and how hard.", default="standard", choices=tuple(PROFILES)),
@@ -41,8 +47,8 @@ RUN_OPTIONS: Options = {
 # These are each host's own, and no module takes them.
 PLAN_OPTIONS: Options = {
     "checks": Option("list", "Run these checks instead of the profile's. Any load adds `health`.", choices=CHECKS),
-    "rack": Option("str", "The rack that the host stands in, for the report."),
-    "address": Option("str", "The address at which other hosts reach this one. It is recorded with the run."),
+    "rack": Option("str", "The rack that the host stands in, for the report and for pairing hosts."),
+    "address": Option("str", "The address at which other hosts reach this one. By default, `ansible_host`."),
 }
 VARIABLES: Options = {
     **RUN_OPTIONS,
@@ -51,7 +57,11 @@ VARIABLES: Options = {
     **JOB_OPTIONS,
     **PLAN_OPTIONS,
     **{f"health_{name}": option for name, option in LIMIT_OPTIONS.items()},
-    **{f"{check}_{name}": option for check, options in CHECK_OPTIONS.items() for name, option in options.items()},
+    **{
+        _own_variable(check, name): option
+        for check, options in CHECK_OPTIONS.items()
+        for name, option in options.items()
+    },
 }
 
 # Pattern, and what it asks for in words, for each item or key of a value.
@@ -101,7 +111,7 @@ def settings_for(check: str, variables: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def run_setting(name: str, variables: Mapping[str, Any]) -> Any:
-    return variables.get(name, RUN_OPTIONS[name].default)
+    return variables.get(name, VARIABLES[name].default)
 
 
 def storable(variables: Mapping[str, Any]) -> dict[str, Any]:
@@ -112,7 +122,7 @@ def storable(variables: Mapping[str, Any]) -> dict[str, Any]:
 def _variable_for(check: str, option: str) -> str:
     if option in HOST_OPTIONS or option in JOB_OPTIONS:
         return option
-    return f"{'health' if option in LIMIT_OPTIONS else check}_{option}"
+    return _own_variable("health" if option in LIMIT_OPTIONS else check, option)
 
 
 def _parse(name: str, variable: str, value: Any) -> Any:

@@ -7,6 +7,8 @@ from typing import Any
 
 from ...module_utils._measurements.codec import from_json
 from ...module_utils._measurements.ranks import Triage
+from .._fabric.judge import FabricJudgement, judge_fabric
+from .._fabric.ledger import read_ledger
 from .._plan.plan import checks_of
 from .._rules.checks import DAMAGE, host_in, judge, judge_triage
 from .._rules.folding import worst_first
@@ -20,14 +22,19 @@ from .model import CheckReport, Fleet, GpuSummary, Hardware, HostReport, RailSum
 
 def build_report(folder: RunFolder) -> Report:
     run = folder.read_run()
-    variables = {name: {**own, "profile": run.profile} for name, own in run.hosts.items()}
+    variables = run.variables
     job = _triage(folder, variables) if "triage" in run.checks else None
-    hosts = {name: _host_report(folder, run, name, variables[name], job) for name in run.hosts}
+    fabric = judge_fabric(read_ledger(folder, variables)) if "fabric" in run.checks else None
+    hosts = {name: _host_report(folder, run, name, variables[name], job, fabric) for name in run.hosts}
     is_rehearsal = any(host.rehearsal for host in hosts.values())
     return Report(
         run=RunInfo(run.id, run.profile, run.label, is_rehearsal, run.started_at, run.checks),
         hosts=hosts,
-        fleet=Fleet(job.unplaced, job.summary) if job else Fleet(),
+        fleet=Fleet(
+            (*(job.unplaced if job else ()), *(fabric.findings if fabric else ())),
+            job.summary if job else None,
+            fabric.summary if fabric and len(hosts) > 1 else None,
+        ),
     )
 
 
@@ -43,7 +50,12 @@ def _triage(folder: RunFolder, variables: Mapping[str, Mapping[str, Any]]) -> Jo
 
 
 def _host_report(
-    folder: RunFolder, run: Run, name: str, variables: Mapping[str, Any], job: JobJudgement | None
+    folder: RunFolder,
+    run: Run,
+    name: str,
+    variables: Mapping[str, Any],
+    job: JobJudgement | None,
+    fabric: FabricJudgement | None,
 ) -> HostReport:
     records = {
         check: folder.read_record(name, check) or Record(check, status="error", reason=UNFINISHED)
@@ -53,6 +65,7 @@ def _host_report(
     if facts_came_with_health:
         records["facts"] = replace(records["health"], check="facts")
     together = {"triage": job.hosts[name]} if job and name in job.hosts else {}
+    together |= {"fabric": fabric.hosts[name]} if fabric and name in fabric.hosts else {}
     judgements = {check: together.get(check) or judge(record, variables) for check, record in records.items()}
     if facts_came_with_health:
         judgements["facts"] = Judgement(judgements["facts"].status, judgements["facts"].reason)
@@ -67,6 +80,7 @@ def _host_report(
         },
         findings=tuple(sorted((found for each in judgements.values() for found in each.findings), key=worst_first)),
         metrics=tuple(metric for each in judgements.values() for metric in each.metrics),
+        links=tuple(fabric.links.get(name, ())) if fabric else (),
     )
 
 

@@ -10,6 +10,7 @@ import jinja2
 from .._rules.results import Component
 from .._store.folder import RunFolder
 from .figures import figure_table
+from .heat_maps import heat_maps, link_line
 from .model import BAD, Report, Verdict
 from .text import html_with_code, markdown
 from .work_list import work_by_action
@@ -50,6 +51,8 @@ def _render(name: str, report: Report) -> str:
         with_code=html_with_code,
         cells=lambda row: vars(row).values(),
         figure_table=figure_table,
+        link_line=link_line,
+        heat_maps=heat_maps,
     )
     return environment.get_template(f"{name}.j2").render(
         report=report, hosts=report.with_verdict(Verdict), work=work_by_action(report)

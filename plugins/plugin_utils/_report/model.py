@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from .._catalog.findings import Severity
+from .._fabric.judge import FabricSummary, Link
 from .._rules.phrases import listed
 from .._rules.results import Finding, Gap, Metric, Status
 from .._rules.triage import JobSummary
@@ -92,6 +93,7 @@ class HostReport:
     checks: Mapping[str, CheckReport]
     findings: tuple[Finding, ...]
     metrics: tuple[Metric, ...]
+    links: tuple[Link, ...] = ()
 
     @property
     def problems(self) -> list[Finding]:
@@ -111,6 +113,7 @@ class HostReport:
 class Fleet:
     findings: tuple[Finding, ...] = ()
     triage: JobSummary | None = None
+    fabric: FabricSummary | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

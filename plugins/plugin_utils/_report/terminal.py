@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from .._catalog.findings import Severity
 from .._rules.phrases import counted
+from .._rules.results import HOST
 from .model import BAD, Report, Verdict
 from .text import one_line
 from .work_list import work_on
@@ -22,9 +24,15 @@ def _lines(report: Report, folder: Path) -> Iterator[tuple[str, Verdict | None]]
     yield f"{report.run.label or 'gpufleet'}: {counted(len(report.hosts), 'host')}: {counts}", None
     if rehearsed := [name for name, host in report.hosts.items() if host.rehearsal]:
         yield f"REHEARSAL on {counted(len(rehearsed), 'host')}: the CPU stood in, and no GPU there was loaded", None
+    if report.fleet.fabric:
+        yield f"Fabric: {report.fleet.fabric.line}", None
     for found in report.fleet.findings:
         yield "", None
-        yield f"{found.severity.value.upper()}  {found.component.label}, on a host that is not known", Verdict.FAIL
+        where = "the fleet" if found.component == HOST else f"{found.component.label}, on a host that is not known"
+        yield (
+            f"{found.severity.value.upper()}  {where}",
+            Verdict.FAIL if found.severity is Severity.FAIL else Verdict.WARN,
+        )
         yield f"  {found.summary} [{found.id}]", None
         yield from ((f"    -> {step}", None) for step in found.next_steps[:1])
     troubled = list(report.with_verdict((*BAD, Verdict.WARN)).items())

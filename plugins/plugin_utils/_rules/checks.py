@@ -21,10 +21,10 @@ from .triage import JobJudgement, judge_job
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError)
 
 
-def host_in(record: Record, variables: Mapping[str, Any]) -> Host:
-    """The host that a passive check measured."""
+def host_in(record: Record, variables: Mapping[str, Any], check: str | None = None) -> Host:
+    """The host that a passive check measured, with that check's settings or another's."""
     health = from_json(Health, record.measurement)
-    return Host(health.now, settings_for(record.check, {**variables, **record.arguments}), health.earlier)
+    return Host(health.now, settings_for(check or record.check, {**variables, **record.arguments}), health.earlier)
 
 
 def judge(record: Record, variables: Mapping[str, Any]) -> Judgement:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...module_utils._measurements.gpu import ClockEvent, Gpu, NvmlError
+from ...module_utils._measurements.gpu import USUAL_MEMORY_MAX_C, ClockEvent, Gpu, NvmlError
 from .host import Host
 from .results import Component, Finding, finding
 
 LOW_CLOCK_MHZ = 800  # scitix/sichek, gpuevents
 BUSY_PCT = 95
-_HBM_MAX_C = 95  # what A100 and H200 state, and scitix/sichek uses; NVML is retiring the call that gives it
 _SPIN_WINDOW_S = 60
 _WARNING_BEFORE_CRITICAL_C = 5  # for a GPU that states no highest operating temperature
 
@@ -26,8 +25,8 @@ def too_hot(gpu: Gpu, host: Host, core_c: int | None, memory_c: int | None) -> I
             whose = f"the limit comes from {f'`{option}`' if host.settings[option] else 'the GPU itself'}"
             yield finding("gpu-hot", host.part(gpu), whose, case=case, found=core_c, limit=limit_c)
             break
-    memory_max_c = gpu.memory_max_c or (_HBM_MAX_C if host.model(gpu).key else None)
-    if memory_c and memory_max_c and memory_c >= memory_max_c:
+    memory_max_c = gpu.memory_max_c or USUAL_MEMORY_MAX_C
+    if memory_c and memory_c >= memory_max_c:
         whose = f"the limit comes from {'the GPU itself' if gpu.memory_max_c else 'what such GPUs usually state'}"
         yield finding("hbm-hot", host.part(gpu), whose, found=memory_c, limit=memory_max_c)
 

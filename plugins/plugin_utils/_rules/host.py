@@ -11,9 +11,11 @@ from ...module_utils._measurements.pci import PciDevice, pci_slot
 from ...module_utils._measurements.port import Port
 from ...module_utils._measurements.snapshot import Snapshot
 from .._catalog.models import MODELS, Model, model_of
+from .grouping import grouped
 from .phrases import ago, duration
 from .rails import is_named, nearest_rails
 from .results import Component
+from .topology import distance
 
 DAY_S = 86400
 
@@ -79,9 +81,22 @@ class Host:
         """The same GPU in the earlier reading."""
         return next((old for old in self.earlier.gpus if old.uuid == gpu.uuid), None) if self.earlier else None
 
+    def nearest_gpus(self, port: Port) -> tuple[int, ...]:
+        away = {gpu.index: distance(self.pci.get(gpu.pci or ""), self.pci.get(port.pci or "")) for gpu in self.gpus}
+        return tuple(index for index, how_far in away.items() if how_far == min(away.values()))
+
+    @cached_property
+    def _gpu_of_rail(self) -> dict[str, int]:
+        """Rails that are equally near to some GPUs share them out, in bus order."""
+        found = {}
+        for rails in grouped(sorted(self.rails, key=lambda port: port.pci or ""), self.nearest_gpus):
+            if gpus := self.nearest_gpus(rails[0]):
+                found.update({port.name: gpus[at * len(gpus) // len(rails)] for at, port in enumerate(rails)})
+        return found
+
     def part(self, device: Gpu | Port) -> Component:
         if isinstance(device, Port):
-            return Component("port", name=device.name, pci=device.pci, guid=device.guid, netdev=device.netdev)
+            return port_part(device, self._gpu_of_rail.get(device.name))
         return Component(
             "gpu", device.index, pci=device.pci, uuid=device.uuid, serial=device.serial, module_slot=device.module_slot
         )
@@ -113,6 +128,12 @@ class Host:
 
     def grew(self, counter: str, by: int) -> str:
         return f"{counter} grew by {by} in {duration(self.window_s)}"
+
+
+def port_part(port: Port, nearest_gpu: int | None) -> Component:
+    return Component(
+        "port", name=port.name, lid=port.lid, nearest_gpu=nearest_gpu, pci=port.pci, guid=port.guid, netdev=port.netdev
+    )
 
 
 def growth(now: int | None, before: int | None) -> int:

@@ -1,10 +1,16 @@
 """Whether what is already known of a host allows a load on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from ...module_utils._measurements.network import Order
 from .._store.records import Record
+from .checks import host_in
 from .coverage import NO_GPU
+from .phrases import listed
+from .rails import is_named
 from .results import Judgement
+from .transfers import chosen_ports, rail_of, why_untestable
 
 
 def objection_to_load(check: str, earlier: Sequence[tuple[Record, Judgement]]) -> Record | None:
@@ -18,6 +24,25 @@ def objection_to_load(check: str, earlier: Sequence[tuple[Record, Judgement]]) -
         # With the same words as the earlier check, so that the summary gives them once.
         if record.unreachable or (record.check == "health" and record.measurement is None):
             return Record(check, status="error", reason=judgement.reason, unreachable=record.unreachable)
-        if judgement.reason == NO_GPU:
+        if judgement.reason == NO_GPU and check != "rdma":
             return Record(check, status="error", reason=NO_GPU)
     return None
+
+
+def rdma_order(health: Record, variables: Mapping[str, Any]) -> Order | Record:
+    """The rails for the rdma check, or the record to store where it has none to test."""
+    host = host_in(health, variables, check="rdma")
+    ports, settings = chosen_ports(host), host.settings
+    if rails := tuple(rail_of(port, host) for port in ports if why_untestable(port) is None):
+        absent = [name for name in settings["rdma_device"] or () if not any(is_named(port, name) for port in ports)]
+        return Record("rdma", status="error", reason=f"the host has no {listed(absent)}") if absent else Order(rails)
+    if host.now.ports is None:
+        return Record("rdma", status="error", reason=f"the RDMA ports cannot be read ({host.now.unread.get('ports')})")
+    is_asked_for = any(
+        settings[name] for name in ("rdma_device", "port", "rails", "expected_rdma_ports", "expected_rdma_gbit_s")
+    )
+    why = "; ".join(f"{port.name}: {why_untestable(port)}" for port in ports) or "the host has no such RDMA port"
+    is_by_design = not is_asked_for or any(port.active for port in ports)
+    return Record(
+        "rdma", status="not_applicable" if is_by_design else "error", reason=f"there is no rail to test ({why})"
+    )

@@ -27,7 +27,10 @@ class Component:
     module_slot: int | None = None
     guid: str | None = None
     netdev: str | None = None
+    lid: int | None = None
+    nearest_gpu: int | None = None
     rank: int | None = None
+    host: str | None = None  # where it is not plain, as at the ends of a link between hosts
     ends: "tuple[Component, ...] | None" = None
 
     @property
@@ -38,6 +41,8 @@ class Component:
         gpu = "GPU" if self.index is None else f"GPU {self.index}"
         rank = f"rank {self.rank}{'' if self.index is None else f' on {gpu}'}"
         noun = self.name or {"gpu": gpu, "rank": rank}.get(self.kind, self.kind)
+        if self.host:
+            return self.host if self.kind == "host" else f"{self.host} {noun}"
         return f"{noun} ({self.pci})" if self.pci else noun
 
 

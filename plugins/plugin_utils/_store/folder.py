@@ -11,7 +11,7 @@ from typing import Self
 from urllib.parse import quote
 
 from ...module_utils._measurements.codec import from_json, to_json
-from .records import FORMAT_VERSION, Record, Run
+from .records import FORMAT_VERSION, Record, Run, record_name
 
 LATEST = "latest"
 _LONGEST_NAME = 200
@@ -69,20 +69,26 @@ class RunFolder:
             raise StoreError(f"{self.path / 'run.json'} is damaged ({error}).") from error
 
     def write_record(self, host: str, record: Record) -> None:
-        self.write(f"{host_folder(host)}/{record.check}.json", json.dumps(vars(record), separators=(",", ":")))
+        self.write(f"{host_folder(host)}/{record.name}.json", json.dumps(vars(record), separators=(",", ":")))
 
     def write_log(self, host: str, check: str, worker: str, text: str) -> None:
         self.write(f"{host_folder(host)}/{check}-{quote(worker, safe='')}.log", text)
 
-    def read_record(self, host: str, check: str) -> Record | None:
+    def read_record(self, host: str, check: str, number: int | None = None) -> Record | None:
         """A damaged file costs its host that one check."""
-        name = f"{host_folder(host)}/{check}.json"
+        name = f"{host_folder(host)}/{record_name(check, number)}.json"
         try:
             return from_json(Record, json.loads((self.path / name).read_bytes()))
         except FileNotFoundError:
             return None
         except (OSError, ValueError, TypeError) as error:
             return Record(check, status="error", reason=f"{name} is damaged ({error})")
+
+    def rounds_of(self, host: str, check: str) -> list[int]:
+        numbers = (
+            path.stem.removeprefix(f"{check}-") for path in (self.path / host_folder(host)).glob(f"{check}-*.json")
+        )
+        return sorted(int(each) for each in numbers if each.isdecimal())
 
     def write(self, name: str, text: str) -> None:
         path = self.path / name

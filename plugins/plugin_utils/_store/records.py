@@ -19,6 +19,10 @@ class Run:
     hosts: dict[str, dict[str, Any]]  # each host's variables, without their prefix
     format_version: int = FORMAT_VERSION
 
+    @property
+    def variables(self) -> dict[str, dict[str, Any]]:
+        return {name: {**own, "profile": self.profile} for name, own in self.hosts.items()}
+
 
 @dataclass(frozen=True)
 class Record:
@@ -31,3 +35,13 @@ class Record:
     unreachable: bool = False
     job_id: str | None = None  # of a load that has been started and not yet collected
     arguments: dict[str, Any] = field(default_factory=dict)  # the task's own, which override the host's variables
+    round: int | None = None  # of the fabric check, which has a file for each
+    plan: dict[str, Any] | None = None  # the host's seat in that check, or its assignment in the round
+
+    @property
+    def name(self) -> str:
+        return record_name(self.check, self.round)
+
+
+def record_name(check: str, number: int | None) -> str:
+    return f"{check}-{number}" if number else check

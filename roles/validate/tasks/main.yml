@@ -63,3 +63,16 @@
     - name: Collect DCGM
       gpufleet.validation.gpu_job:
         check: dcgm
+
+    - name: Start perftest
+      gpufleet.validation.rdma_test:
+        wait: false
+
+    - name: Collect perftest
+      gpufleet.validation.gpu_job:
+        check: rdma
+
+    - name: Check the fabric
+      ansible.builtin.import_role:
+        name: gpufleet.validation.fabric
+        tasks_from: check.yml

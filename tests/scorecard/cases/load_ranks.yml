@@ -11,6 +11,8 @@ wrong values: {check: nccl, nvml: {sim.nccl: wrong}, expect: [fail nccl-wrong on
 no footer: {check: nccl, nvml: {sim.nccl: no footer}, status: error, reason: did not reach its end}
 no rows: {check: nccl, gpu: {0: {sim.nccl: silent}}, status: error, reason: gave no rows}
 crash: {check: nccl, gpu: {0: {sim.nccl: exit Test NCCL failure}}, expect: [fail stress-crash on host]}
+hang that RAS explains:
+  {check: nccl, nvml: {sim.nccl: hangs for rank 1}, vars: {nccl_timeout_s: 3}, expect: [fail rank-stalled on rank1]}
 build that needs mpirun: {check: nccl, tools: [nccl_tests, mpirun], nvml: {sim.nccl: needs mpirun}}
 build without MPI under mpirun:
   {check: nccl, tools: [nccl_tests, mpirun], nvml: {sim.nccl: built without MPI}, status: error, reason: 1 of the 2 ranks}

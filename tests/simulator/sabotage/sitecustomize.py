@@ -69,6 +69,8 @@ def all_reduce(tensor, *arguments, **options):
 
 def step(optimizer):
     real_step(optimizer)
+    if FAULT == "replica hangs":
+        time.sleep(600)
     optimizer.param_groups[0]["params"][0].data[0, 0] += float("nan") if FAULT == "replica gets a NaN" else 1e-3
 
 

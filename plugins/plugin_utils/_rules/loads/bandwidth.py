@@ -2,14 +2,16 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ....module_utils._measurements.load import Copy
 from ..grouping import grouped
 from ..phrases import counted, listed
 from ..results import HOST, Component, Gap, finding
 from ..topology import nvlinks_between
+from ..yardsticks import Figure
 from .loaded import Loaded, Observation, Obstacle
-from .yardsticks import Figure, by_its_like, by_reference
+from .references import by_its_like, by_reference, impossible
 
 _SMALLEST_JUDGED_MIB = 256  # twice the largest L2 cache
 _PATHS = {
@@ -47,7 +49,7 @@ def slow_own_copies(loaded: Loaded) -> Iterator[Observation]:
             figure = _figure(loaded, copy, copy.gb_s)
             yield figure.metric
             if copy.path == "hbm" and loaded.speed_counts and _is_large(loaded):
-                yield from figure.impossible(loaded.before.model(loaded.gpu(copy.gpu)).memory_gb_s)
+                yield from impossible(figure, loaded.before.model(loaded.gpu(copy.gpu)).memory_gb_s)
             yield from figure.if_slow(_PATHS[copy.path][1])
 
 
@@ -57,12 +59,11 @@ def slow_peer_copies(loaded: Loaded) -> Iterator[Observation]:
     for copy, figure in figures.items():
         yield figure.metric
         if loaded.speed_counts:
-            yield from figure.impossible(loaded.before.model(loaded.gpu(copy.gpu)).nvlink_gb_s)
-    for part, slow in _blame(loaded, [copy for copy, figure in figures.items() if figure.is_slow]):
+            yield from impossible(figure, loaded.before.model(loaded.gpu(copy.gpu)).nvlink_gb_s)
+    for part, slow in _blame(loaded, [copy for copy, figure in figures.items() if figure.shortfall]):
         worst = figures[min(slow, key=lambda copy: copy.gb_s or 0)]
         cells = ", ".join(f"{copy.gpu} to {copy.peer}: {copy.gb_s:g}" for copy in slow)
-        case = "copy_warn" if worst.only_warns else "copy"
-        yield finding("nvlink-slow", part, f"GB/s from GPU {cells}", worst.evidence, case=case, **worst.wording)
+        yield from replace(worst, part=part).if_slow("nvlink-slow", f"GB/s from GPU {cells}", case="copy")
     cut_off = [copy for copy in copies if copy.unavailable == "no peer access" and _is_linked(loaded, copy)]
     for part, pairs in _blame(loaded, cut_off):
         evidence = f"from GPU {', '.join(f'{copy.gpu} to {copy.peer}' for copy in pairs)}"

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ..grouping import grouped
 from ..phrases import counted, listed
 from ..results import Gap, Metric, finding
+from ..yardsticks import Figure
 from .loaded import Loaded, Observation, Obstacle
-from .yardsticks import Figure, by_its_like, by_reference
+from .references import by_its_like, by_reference, impossible
 
 # Ten or more times what rounding gives. An fp8 product is written out in bf16.
 _TOLERANCE = {"fp64": 1e-12, "fp32": 1e-4, "tf32": 1e-2, "fp16": 1e-2, "bf16": 2e-2, "fp8": 2e-2}
@@ -50,7 +51,7 @@ def slow_products(loaded: Loaded) -> Iterator[Observation]:
         yield figure.metric
         yield Metric(f"{gemm.dtype}.spread", part, gemm.spread_pct or 0, "%")
         if loaded.speed_counts:
-            yield from figure.impossible(model.peak_tflops.get(gemm.dtype))
+            yield from impossible(figure, model.peak_tflops.get(gemm.dtype))
         yield from figure.if_slow("gemm-slow")
 
 

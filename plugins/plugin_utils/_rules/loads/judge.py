@@ -9,7 +9,7 @@ from ..._catalog.remedies import remedy_for
 from ..folding import fold
 from ..host import Host
 from ..results import HOST, Finding, Gap, Judgement, Metric, Status, finding, status_of
-from . import bandwidth, compute, dcgm, nccl, ranks, stress, telemetry, training, workers
+from . import bandwidth, compute, dcgm, fabric, nccl, ranks, rdma, stress, telemetry, training, workers
 from .loaded import Loaded, Obstacle, Rule
 
 _EVERY_LOAD: tuple[Rule, ...] = (*workers.RULES, *telemetry.RULES)
@@ -20,6 +20,8 @@ _RULES: Mapping[str, tuple[Rule, ...]] = {
     "stress": (workers.workers_that_did_not_finish, *stress.RULES, *telemetry.STRESS_RULES),
     "training": (*ranks.RULES, *training.RULES),
     "dcgm": (workers.workers_that_did_not_finish, *dcgm.RULES),
+    "rdma": rdma.RULES,
+    "fabric": fabric.RULES,
 }
 
 
@@ -41,7 +43,7 @@ def judge_load(check: str, load: Load, settings: Mapping[str, Any]) -> Judgement
         ]
     status, reason = status_of(findings, could_not_measure=bool(obstacles)), "; ".join(dict.fromkeys(obstacles))
     if load.hold and status is not Status.FAIL:
-        status, reason = Status.SKIPPED, load.hold_detail
+        status, reason = _status_of_hold(load, settings), load.hold_detail
     elif status is Status.PASS and load.results.gemms and all(each.unavailable for each in load.results.gemms):
         status, reason = Status.NOT_APPLICABLE, "the GPUs have none of the precisions that were asked for"
     gaps = [each for each in seen if isinstance(each, Gap)]
@@ -52,9 +54,10 @@ def judge_load(check: str, load: Load, settings: Mapping[str, Any]) -> Judgement
 
 
 def _status_of_hold(load: Load, settings: Mapping[str, Any]) -> Status:
+    is_rehearsed_rdma = settings["device"] == "cpu" and "rdma_device" in settings
     is_by_design = {
         Hold.MIG: settings["expected_mig"],
-        Hold.NOT_INSTALLED: not settings.get("required", True),
+        Hold.NOT_INSTALLED: not settings.get("required", True) or is_rehearsed_rdma,
         Hold.NOT_APPLICABLE: True,
     }
     if load.hold and is_by_design.get(load.hold):

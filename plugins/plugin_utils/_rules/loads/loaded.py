@@ -62,4 +62,5 @@ class Loaded:
         return self.before.part(gpu) if gpu.uuid else Component("rank", rank=gpu.index)
 
 
+PartOf = Callable[[int], Component]
 Rule = Callable[[Loaded], Iterable[Observation]]

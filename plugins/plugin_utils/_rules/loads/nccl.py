@@ -6,8 +6,9 @@ from ....module_utils._measurements.collectives import Sweep, Timing
 from ..grouping import grouped
 from ..phrases import listed
 from ..results import HOST, Metric, finding
-from .loaded import Loaded, Observation, Obstacle
-from .yardsticks import Figure, Yardstick, by_reference
+from ..yardsticks import HARD_LIMIT, Figure, Yardstick
+from .loaded import Loaded, Observation, Obstacle, PartOf
+from .references import by_reference
 
 _FEWEST_GPUS_FOR_NVLS = 8  # with four, it gains nothing over the ring
 
@@ -24,13 +25,17 @@ def proof_of_collectives(loaded: Loaded) -> Iterator[Observation]:
 
 
 def wrong_values(loaded: Loaded) -> Iterator[Observation]:
+    return wrong_values_in(loaded.load.results.sweeps, loaded.part)
+
+
+def wrong_values_in(all_sweeps: Sequence[Sweep], part_of: PartOf) -> Iterator[Observation]:
     """In a reduction, one bad GPU spoils every rank's result. One rank that is wrong alone is the bad one."""
-    for sweeps in grouped(loaded.load.results.sweeps, lambda each: each.collective):
+    for sweeps in grouped(all_sweeps, lambda each: each.collective):
         wrong = [each for each in sweeps if each.out_of_bounds or any(timing.wrong for timing in each.timings)]
         for each in wrong:
-            part = loaded.part(each.gpu) if each.gpu is not None and len(wrong) == 1 else HOST
+            part = part_of(each.gpu) if each.gpu is not None and len(wrong) == 1 else HOST
             count = sum(timing.wrong or 0 for timing in each.timings) or each.out_of_bounds
-            where = "" if each.gpu is None else f" on {loaded.part(each.gpu).label}"
+            where = "" if each.gpu is None else f" on {part_of(each.gpu).label}"
             yield finding("nccl-wrong", part, f"{each.collective}: {count} wrong{where}", collective=each.collective)
 
 
@@ -65,7 +70,7 @@ def _slowest(sweeps: Sequence[Sweep], at: int) -> Timing:
 def _yardsticks(loaded: Loaded, collective: str, largest: Timing) -> list[Yardstick]:
     floor = loaded.settings["min_busbw_gb_s"]
     if floor and loaded.speed_counts:
-        return [Yardstick(floor, "the operator's own minimum", (1, 1))]
+        return [Yardstick(floor, "the operator's own minimum", HARD_LIMIT)]
     gpu = loaded.gpu(loaded.load.gpus[0])
     ring = f"{collective}@{len(loaded.load.gpus)}x{round(largest.size_bytes / 2**20)}MiB"
     names = [f"{ring}+nvls", ring] if loaded.load.results.nccl.uses_nvls else [ring]

@@ -1,12 +1,13 @@
 """The training check."""
 
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ....module_utils._measurements.collectives import Replica
 from ..grouping import majority
 from ..results import HOST, Metric, finding
-from .loaded import Loaded, Observation, Obstacle
-from .yardsticks import SAME_METHOD, Figure, Yardstick
+from ..yardsticks import SAME_METHOD, Figure, Yardstick
+from .loaded import Loaded, Observation, Obstacle, PartOf
 
 _WARMUP_SHARE = 5  # the first fifth of the steps allocate memory and choose kernels
 
@@ -19,25 +20,28 @@ def proof_of_steps(loaded: Loaded) -> Iterator[Observation]:
 
 
 def divergence(loaded: Loaded) -> Iterator[Observation]:
+    return divergence_in(loaded.load.results.replicas, loaded.part)
+
+
+def divergence_in(replicas: Sequence[Replica], part_of: PartOf) -> Iterator[Observation]:
     """A NaN reaches every replica with the next gradient, so the one that had it first is at fault."""
-    replicas = loaded.load.results.replicas
     broke_at = {each.gpu: each.losses.index(None) for each in replicas if None in each.losses}
     if broke_at:
         step = min(broke_at.values())
         first = [gpu for gpu, at in broke_at.items() if at == step]
-        part = loaded.part(first[0]) if len(first) == 1 else HOST
+        part = part_of(first[0]) if len(first) == 1 else HOST
         yield finding("training-diverged", part, f"first at step {step + 1}", how="the loss is not finite")
-    elif replicas and (losses := _mean_curve(loaded))[-1] >= losses[0]:
+    elif replicas and (losses := mean_curve(replicas))[-1] >= losses[0]:
         yield finding(
             "training-diverged", HOST, f"from {losses[0]:.3f} to {losses[-1]:.3f}", how="the loss does not fall"
         )
     usual = majority([each.checksum for each in replicas])
     for each in () if broke_at else replicas:
         if each.checksum != usual:
-            evidence = f"{loaded.part(each.gpu).label}: checksum {each.checksum}"
+            evidence = f"{part_of(each.gpu).label}: checksum {each.checksum}"
             yield finding(
                 "training-diverged",
-                loaded.part(each.gpu) if usual else HOST,
+                part_of(each.gpu) if usual else HOST,
                 evidence,
                 how="the replicas ended different",
             )
@@ -47,16 +51,15 @@ def speed(loaded: Loaded) -> Iterator[Observation]:
     replicas = loaded.load.results.replicas
     if len(replicas) != len(loaded.load.gpus):
         return
-    steps = [max(each) for each in zip(*(replica.step_s for replica in replicas), strict=True)]
-    steady = sorted(steps[max(len(steps) // _WARMUP_SHARE, 1) :])
-    tokens_s = round(len(replicas) * replicas[0].tokens_a_step / statistics.median(steady))
+    steady = steady_steps(replicas)
+    tokens_s = tokens_a_second(replicas, steady)
     figure = Figure("tokens", "training", HOST, tokens_s, "tokens/s", _yardsticks(loaded))
     yield figure.metric
     for percent in (50, 90, 99):
         yield Metric(f"step_time.p{percent}", HOST, steady[min(len(steady) * percent // 100, len(steady) - 1)], "s")
     if all(None not in each.losses for each in replicas):
-        yield Metric("first_loss", HOST, round(_mean_curve(loaded)[0], 4), "nats")
-        yield Metric("last_loss", HOST, round(_mean_curve(loaded)[-1], 4), "nats")
+        yield Metric("first_loss", HOST, round(mean_curve(replicas)[0], 4), "nats")
+        yield Metric("last_loss", HOST, round(mean_curve(replicas)[-1], 4), "nats")
     yield from (
         Metric("peak_memory", loaded.part(each.gpu), each.peak_memory_mib, "MiB")
         for each in replicas
@@ -70,8 +73,18 @@ def speed(loaded: Loaded) -> Iterator[Observation]:
     yield from figure.if_slow("training-slow")
 
 
-def _mean_curve(loaded: Loaded) -> list[float]:
-    curves = (each.losses for each in loaded.load.results.replicas)
+def steady_steps(replicas: Sequence[Replica]) -> list[float]:
+    """Shortest first. A step lasts as long as its slowest rank."""
+    steps = [max(each) for each in zip(*(replica.step_s for replica in replicas), strict=True)]
+    return sorted(steps[max(len(steps) // _WARMUP_SHARE, 1) :])
+
+
+def tokens_a_second(replicas: Sequence[Replica], step_s: Sequence[float]) -> int:
+    return round(len(replicas) * replicas[0].tokens_a_step / statistics.median(step_s))
+
+
+def mean_curve(replicas: Sequence[Replica]) -> list[float]:
+    curves = (each.losses for each in replicas)
     return [statistics.fmean(loss or 0 for loss in step) for step in zip(*curves, strict=True)]
 
 

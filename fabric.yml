@@ -1,0 +1,3 @@
+---
+- name: Run gpufleet's fabric playbook
+  ansible.builtin.import_playbook: gpufleet.validation.fabric

@@ -1,0 +1,9 @@
+---
+- name: Test the network between the hosts
+  hosts: all
+  gather_facts: false
+  roles:
+    - gpufleet.validation.fabric
+
+- name: Report
+  ansible.builtin.import_playbook: report.yml

@@ -1,0 +1,54 @@
+"""Tests of the network: what a host is told to do, and what it measures."""
+
+from dataclasses import dataclass, field
+from typing import Any, Optional
+
+RDMA_TESTS = ("write_bw", "read_bw", "write_lat", "read_lat")
+
+
+@dataclass(frozen=True)
+class Rail:
+    port: str  # such as mlx5_3:1
+    gid_index: Optional[int] = None
+    gpu: Optional[int] = None  # the nearest
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    address: str = "127.0.0.1"
+    port: int = 0
+
+
+@dataclass(frozen=True)
+class Order:
+    """One host's part in a test. The controller writes it, since it knows the rails and who meets whom."""
+
+    rails: tuple[Rail, ...] = ()  # in the same order on both hosts of a pair
+    meeting: str = ""  # its members know each other by this
+    me: Member = Member("")
+    leads: bool = True
+    neighbours: tuple[Member, ...] = ()  # the leader, or for the leader all the others
+    is_whole: bool = False  # the last run, across all good hosts
+    patience_s: float = 0  # for the others to come
+    settings: dict[str, Any] = field(default_factory=dict)  # for perftest, and for the ranks
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """One run of perftest."""
+
+    port: str
+    test: str
+    value: Optional[float] = None  # Gb/s, or the median in microseconds
+    memory: str = "host"  # at this end
+    error: Optional[str] = None  # this end's
+    gpu_memory_error: Optional[str] = None  # why host memory took its place
+
+
+@dataclass(frozen=True)
+class Meeting:
+    unmet: Optional[str] = None  # how the hosts failed to meet, or lost each other
+    first_rank: int = 0
+    world_size: int = 0  # 0 where no rank was started
+    lacks: dict[str, str] = field(default_factory=dict)  # the tests that this host cannot run, and why

@@ -1,0 +1,141 @@
+"""What the pairs' trials say of one host: its findings, its figures, and what was left untested."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from .._catalog.findings import Severity
+from .._rules.grouping import grouped
+from .._rules.loads.loaded import Observation, Obstacle
+from .._rules.phrases import counted, listed
+from .._rules.results import HOST, Component, Finding, finding
+from .._rules.yardsticks import Figure
+from .evidence import Evidence
+from .ledger import Ledger
+from .trials import MEETING, NCCL, Outcome, Trial
+
+_PAIR_FINDINGS = {
+    Outcome.SLOW: "pair-slow",
+    Outcome.BROKEN: "pair-failed",
+    Outcome.WRONG: "pair-failed",
+    Outcome.UNMET: "could-not-meet",
+}
+
+
+class PairFindings:
+    def __init__(self, ledger: Ledger, evidence: Evidence) -> None:
+        self._ledger, self._evidence, self._lanes = ledger, evidence, evidence.lanes
+        self._guilty = {host for lane in self._lanes.values() for host in lane.guilty}
+        self._unexplained: dict[str, list[Trial]] = {}
+        for trial in (each for lane in self._lanes.values() for each in lane.unexplained):
+            # NCCL goes over every rail, so a port that is to blame accounts for it.
+            for host in trial.pair if trial.lane != NCCL or self._guilty.isdisjoint(trial.pair) else ():
+                self._unexplained.setdefault(host, []).append(trial)
+
+    def of(self, host: str, owed: Sequence[str]) -> Iterator[Observation]:
+        """`owed` are the lanes on which it needs a figure to pass."""
+        for lane in self._lanes.values():
+            yield from self._best_figures(host, lane.trials_of[host])
+            if host in lane.guilty:
+                yield self._blamed(host, [each for each in lane.trials_of[host] if each.partner_of(host) in lane.good])
+        own = (each for each in self._unexplained.get(host, ()) if host in self.measured_by(each))
+        for trials in grouped(own, lambda each: (each.pair, _PAIR_FINDINGS[each.outcome])):
+            yield self._pair(host, trials)
+        if unproven := [name for name in owed if not self._is_measured(host, name)]:
+            yield Obstacle(self._why_unproven(host, unproven))
+
+    def measured_by(self, trial: Trial) -> list[str]:
+        return [each.host for each in self._evidence.ends[trial.round, trial.pair] if each.meeting]
+
+    def port_name(self, host: str, trial: Trial) -> str | None:
+        """Either end's assignment has both ports."""
+        end = self._evidence.ends[trial.round, trial.pair][0]
+        if trial.lane not in end.assignment.lanes:
+            return None
+        at = end.assignment.lanes.index(trial.lane)
+        return end.assignment.order.rails[at].port if host == end.host else end.assignment.peer_ports[at]
+
+    def _part(self, host: str, trial: Trial) -> Component:
+        if (name := self.port_name(host, trial)) is None:
+            return HOST
+        plugs = self._ledger.seats[host].plugs if host in self._ledger.seats else ()
+        return next((each.part for each in plugs if each.port.name == name), Component("port", name=name))
+
+    def _is_measured(self, host: str, name: str) -> bool:
+        trials = self._lanes[name].trials_of[host] if name in self._lanes else ()
+        return any(each.failure is None and host in self.measured_by(each) for each in trials)
+
+    def _why_unproven(self, host: str, lanes: Sequence[str]) -> str:
+        if MEETING in lanes:
+            tried = self._lanes[MEETING].trials_of[host] if MEETING in self._lanes else []
+            return f"it could not meet any other host ({tried[0].detail})" if tried else "it met no other host"
+        return f"no partner gave it a figure on {listed(lanes)}"
+
+    def _best_figures(self, host: str, trials: Sequence[Trial]) -> Iterator[Observation]:
+        """A pair is as slow as its slower end, so a part's own figure is its best with any partner."""
+        own = [each for each in trials if host in self.measured_by(each)]
+        for alike in grouped((figure for each in own for figure in each.figures), lambda figure: figure.name):
+            best = (min if alike[0].unit == "us" else max)(alike, key=lambda figure: figure.value)
+            yield replace(best, part=self._part(host, own[0])).metric
+
+    def _blamed(self, host: str, trials: Sequence[Trial]) -> Finding:
+        """By its best trial with a good partner, since it is at least that good."""
+        part, lane, outcomes = self._part(host, trials[0]), trials[0].lane, {each.outcome for each in trials}
+        evidence = [f"with {each.partner_of(host)}, which is good with others: {describe(each)}" for each in trials]
+        if Outcome.WRONG in outcomes:
+            return finding("nccl-wrong", part, *evidence, collective="all_reduce between hosts")
+        if slow := [_worst(each) for each in trials if each.outcome is Outcome.SLOW]:
+            best = replace(min(slow, key=lambda each: (each.shortfall, _loss(each))), part=part)
+            return next(best.if_slow("nccl-slow" if lane == NCCL else "rdma-slow", *evidence, case="network"))
+        if outcomes == {Outcome.UNMET}:
+            return finding("could-not-meet", part, *evidence, case="blamed", partners=len(trials))
+        return finding("nccl-failed" if lane == NCCL else "rdma-failed", part, *evidence, case="network")
+
+    def _pair(self, host: str, trials: Sequence[Trial]) -> Finding:
+        first = trials[0]
+        ends = tuple(replace(self._part(each, first) if len(trials) == 1 else HOST, host=each) for each in first.pair)
+        undecided = [each for each in first.pair if any(each not in self._lanes[t.lane].good for t in trials)]
+        standing = f"the evidence does not decide on {listed(undecided)}" if undecided else "each is good with others"
+        unmeasured = [
+            f"{each} has no result, so its end was not measured"
+            for each in first.pair
+            if each not in self.measured_by(first)
+        ]
+        found = finding(
+            _PAIR_FINDINGS[first.outcome],
+            Component("link", ends=ends),
+            *(f"{each.lane}: {describe(each)}" for each in trials),
+            *unmeasured,
+            standing=standing,
+        )
+        is_cleared = bool(undecided) and host not in undecided and not unmeasured
+        return replace(found, severity=Severity.INFO) if is_cleared else found
+
+
+def path_findings(evidence: Evidence) -> Iterator[Finding]:
+    splits = [(name, groups, pairs) for name, lane in evidence.lanes.items() for groups, pairs in lane.splits]
+    for alike in grouped(splits, lambda split: frozenset(split[1])):
+        name, groups, pairs = alike[0]
+        members = (f"group {number}: {', '.join(sorted(group))}" for number, group in enumerate(groups, 1))
+        first = describe(evidence.lanes[name].deciding[pairs[0]])
+        example = f"{counted(len(pairs), 'slow pair')}, such as {listed(pairs[0])}: {first}"
+        yield finding(
+            "fabric-groups-slow", HOST, *members, example, groups=len(groups), lanes=listed(each[0] for each in alike)
+        )
+
+
+def describe(trial: Trial) -> str:
+    if trial.failure:
+        return trial.detail
+    figure = _worst(trial)
+    assert figure.yardstick is not None
+    return (
+        f"{figure.what} is {figure.value:g} {figure.unit}, {figure.wording['share']:.0%} of {figure.yardstick.source}"
+    )
+
+
+def _worst(trial: Trial) -> Figure:
+    return max((each for each in trial.figures if each.shortfall), key=lambda each: (each.shortfall, _loss(each)))
+
+
+def _loss(figure: Figure) -> float:
+    return float(abs(1 - figure.wording["share"]))

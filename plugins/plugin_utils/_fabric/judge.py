@@ -1,0 +1,154 @@
+"""The fabric check's result: a judgement and links for each host, and what concerns the fleet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from .._plan.variables import settings_for
+from .._rules.checks import judge, named_for
+from .._rules.folding import fold
+from .._rules.loads.loaded import Observation, Obstacle
+from .._rules.phrases import counted
+from .._rules.results import Finding, Gap, Judgement, Metric, Status, status_of
+from .._store.records import UNFINISHED
+from .evidence import Evidence, weigh
+from .findings import PairFindings, path_findings
+from .ledger import End, Ledger
+from .seats import Plug, rails_by_lane
+from .trials import MEETING, NCCL, Outcome, Trial
+from .whole import Whole, WholeRun
+
+_KEY_UNITS = {"Gb/s": "gbit_s", "GB/s": "gb_s", "us": "us"}
+
+
+@dataclass(frozen=True)
+class Link:
+    """A host and one peer on one lane, as it stands under that host."""
+
+    lane: str
+    port: str | None
+    peer: str
+    peer_port: str | None
+    peer_measured: bool
+    round: int
+    outcome: Outcome
+    figures: Mapping[str, float]
+    detail: str
+
+
+@dataclass(frozen=True)
+class FabricSummary:
+    mode: str
+    rounds: int
+    links: Mapping[str, int]  # by outcome, each counted once
+    left_out: Mapping[str, str]
+    groups: Sequence[Sequence[str]]
+    whole_runs: Sequence[WholeRun]
+
+    @property
+    def line(self) -> str:
+        links = ", ".join(f"{count} {outcome}" for outcome, count in self.links.items()) or "none"
+        wholes = "".join(f" {each.line}" for each in self.whole_runs)
+        return f"{counted(self.rounds, 'round')} in {self.mode} mode. Links: {links}.{wholes}"
+
+
+@dataclass(frozen=True)
+class FabricJudgement:
+    hosts: Mapping[str, Judgement]
+    links: Mapping[str, Sequence[Link]]
+    findings: tuple[Finding, ...]
+    summary: FabricSummary
+
+
+def judge_fabric(ledger: Ledger) -> FabricJudgement:
+    evidence, rails = weigh(ledger), rails_by_lane(ledger.seats)
+    pairs, wholes = PairFindings(ledger, evidence), _latest_wholes(ledger)
+    ends, links = defaultdict[str, list[End]](list), defaultdict[str, list[Link]](list)
+    for end in ledger.ends:
+        ends[end.host].append(end)
+    shown = [
+        each
+        for lane in evidence.lanes.values()
+        for each in lane.deciding.values()
+        if each.lane != MEETING or each.failure
+    ]
+    for trial in shown:
+        for host in pairs.measured_by(trial):
+            links[host].append(_link(host, trial, pairs))
+    hosts, left_out = {}, {}
+    for host, entry in ledger.entries.items():
+        if ends[host] or entry.status is None:
+            seen = [
+                *pairs.of(host, _owed(ledger, evidence, host, rails.get(host, {}))),
+                *(wholes[host].of(host) if host in wholes else ()),
+            ]
+            hosts[host] = _conclude(ledger, host, ends[host], seen)
+        else:
+            hosts[host] = judge(entry, ledger.variables[host])
+        if entry.reason not in (None, UNFINISHED) and len(ledger.variables) > 1:
+            left_out[host] = entry.reason or ""
+    runs = list(dict.fromkeys(wholes.values()))
+    findings = (*path_findings(evidence), *(each for run in runs for each in run.unplaced))
+    splits = (groups for lane in evidence.lanes.values() for groups, _ in lane.splits)
+    summary = FabricSummary(
+        mode=settings_for("fabric", next(iter(ledger.variables.values())))["mode"],
+        rounds=len({each.round for each in ledger.ends if each.load and not each.assignment.order.is_whole}),
+        links=Counter(each.outcome.value for each in shown),
+        left_out=left_out,
+        groups=[sorted(group) for group in max(splits, key=lambda groups: sum(map(len, groups)), default=[])],
+        whole_runs=[each.summary for each in runs],
+    )
+    return FabricJudgement(hosts, links, tuple(replace(each, check="fabric") for each in findings), summary)
+
+
+def _latest_wholes(ledger: Ledger) -> dict[str, Whole]:
+    """A resumed run may have had two."""
+    wholes = {}
+    for ends in ledger.meetings(whole=True):
+        wholes.update(dict.fromkeys((each.host for each in ends), Whole(ends, ledger.variables)))
+    return wholes
+
+
+def _owed(ledger: Ledger, evidence: Evidence, host: str, rails: Mapping[str, Plug]) -> list[str]:
+    """What it is kept from by its own software, or by dropping out, is said elsewhere."""
+    tests = set(settings_for("fabric", ledger.variables[host])["tests"]) - evidence.unable.get(host, set())
+    is_rehearsal = host in ledger.seats and ledger.seats[host].is_rehearsal
+    lanes = [MEETING, *(rails if "rdma" in tests and not is_rehearsal else ()), *({NCCL} & tests)]
+    return [] if ledger.entries[host].status else lanes
+
+
+def _link(host: str, trial: Trial, pairs: PairFindings) -> Link:
+    peer = trial.partner_of(host)
+    return Link(
+        lane=trial.lane,
+        port=pairs.port_name(host, trial),
+        peer=peer,
+        peer_port=pairs.port_name(peer, trial),
+        peer_measured=peer in pairs.measured_by(trial),
+        round=trial.round,
+        outcome=trial.outcome,
+        figures={f"{each.name.replace('.', '_')}_{_KEY_UNITS[each.unit]}": each.value for each in trial.figures},
+        detail=trial.detail,
+    )
+
+
+def _own_rounds(ledger: Ledger, host: str, ends: Sequence[End]) -> Iterator[Observation]:
+    for record in (*(each.record for each in ends), *filter(None, [ledger.damaged.get(host)])):
+        judgement = judge(record, ledger.variables[host])
+        yield from judgement.findings
+        yield from judgement.not_checked
+        if judgement.status is Status.ERROR and judgement.reason:
+            yield Obstacle(judgement.reason)
+
+
+def _conclude(ledger: Ledger, host: str, ends: Sequence[End], seen: list[Observation]) -> Judgement:
+    entry, seen = ledger.entries[host], [*_own_rounds(ledger, host, ends), *seen]
+    findings = fold(each for each in seen if isinstance(each, Finding))
+    reasons = dict.fromkeys(filter(None, (entry.reason, *(each.reason for each in seen if isinstance(each, Obstacle)))))
+    status = status_of(findings, could_not_measure=bool(reasons))
+    if status is Status.ERROR and entry.status:
+        status = Status(entry.status)
+    metrics = tuple(each for each in seen if isinstance(each, Metric))
+    gaps = tuple(dict.fromkeys(each for each in seen if isinstance(each, Gap)))
+    reason = "; ".join(reasons) if status is not Status.FAIL else None
+    return named_for("fabric", Judgement(status, reason or None, findings, metrics, gaps))

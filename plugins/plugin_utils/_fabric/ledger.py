@@ -1,0 +1,122 @@
+"""The fabric check in the run folder: each host's seat in fabric.json, and its part in each round beside it."""
+
+import enum
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from ...module_utils._measurements.codec import from_json, to_json
+from ...module_utils._measurements.load import Load
+from ...module_utils._measurements.network import Meeting, Order
+from .._rules.checks import DAMAGE
+from .._rules.grouping import grouped
+from .._store.folder import RunFolder
+from .._store.records import UNFINISHED, Record
+from .seats import Seat
+
+_BULKY = ("before", "after", "traces")
+
+
+class Stage(enum.Enum):
+    PENDING = "pending"  # the jobs that an interrupted run left
+    COVER = "cover"
+    RETEST = "retest"
+    WHOLE = "whole"
+    OVER = "over"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    order: Order
+    lanes: tuple[str, ...] = ()  # of the order's rails
+    peer_ports: tuple[str, ...] = ()
+    is_superseded: bool = False  # it gave no answer, and a resumed run planned anew
+
+
+@dataclass(frozen=True)
+class End:
+    """One host in one meeting."""
+
+    host: str
+    record: Record
+    assignment: Assignment
+    load: Load | None  # without its snapshots
+
+    @property
+    def round(self) -> int:
+        return self.record.round or 0
+
+    @property
+    def meeting(self) -> Meeting | None:
+        return self.load.results.meeting if self.load else None
+
+    @property
+    def stood_aside(self) -> bool:
+        """Nothing can be concluded from its absence: it was held off, or was never started."""
+        if self.load:
+            return self.load.hold is not None
+        return self.record.job_id is None and (self.record.reason == UNFINISHED or self.record.status != "error")
+
+
+@dataclass
+class Ledger:
+    variables: Mapping[str, Mapping[str, Any]]  # of every host in the run
+    entries: dict[str, Record] = field(default_factory=dict)  # each host's fabric.json
+    seats: dict[str, Seat] = field(default_factory=dict)
+    ends: list[End] = field(default_factory=list)
+    damaged: dict[str, Record] = field(default_factory=dict)
+    last_round: int = 0
+
+    @cached_property
+    def racks(self) -> dict[str, str | None]:
+        return {name: own.get("rack") for name, own in self.variables.items()}
+
+    def meetings(self, *, whole: bool) -> list[list[End]]:
+        ends = (each for each in self.ends if each.assignment.order.is_whole == whole)
+        return grouped(sorted(ends, key=lambda each: each.round), lambda each: each.assignment.order.meeting)
+
+    def still_seated(self, hosts: Iterable[str]) -> dict[str, Seat]:
+        return {name: self.seats[name] for name in hosts if name in self.seats and is_seated(self.entries[name])}
+
+
+def read_ledger(folder: RunFolder, variables: Mapping[str, Mapping[str, Any]]) -> Ledger:
+    ledger = Ledger(variables)
+    for name in variables:
+        rounds = folder.rounds_of(name, "fabric")
+        ledger.last_round = max([ledger.last_round, *rounds])
+        if entry := folder.read_record(name, "fabric"):
+            ledger.entries[name] = entry
+            with suppress(*DAMAGE):
+                ledger.seats[name] = from_json(Seat, entry.plan)
+        for number in rounds if name in ledger.seats else ():
+            if record := folder.read_record(name, "fabric", number):
+                _enter(ledger, name, record)
+    return ledger
+
+
+def _enter(ledger: Ledger, name: str, record: Record) -> None:
+    try:
+        assignment = from_json(Assignment, record.plan)
+        light = {key: value for key, value in (record.measurement or {}).items() if key not in _BULKY}
+        if not assignment.is_superseded:
+            ledger.ends.append(End(name, record, assignment, from_json(Load, light) if light else None))
+    except DAMAGE:
+        ledger.damaged[name] = Record("fabric", status="error", reason=record.reason or "a round's result is damaged")
+
+
+def is_seated(entry: Record | None) -> bool:
+    return entry is not None and entry.plan is not None and entry.reason == UNFINISHED
+
+
+def awaiting(plan: Seat | Assignment, number: int | None = None) -> Record:
+    return Record("fabric", status="error", reason=UNFINISHED, round=number, plan=to_json(plan))
+
+
+def unseat(
+    folder: RunFolder, host: str, status: str | None, reason: str | None = None, *, unreachable: bool = False
+) -> None:
+    """With no status, the check has simply reached its end."""
+    if (entry := folder.read_record(host, "fabric")) and is_seated(entry):
+        folder.write_record(host, replace(entry, status=status, reason=reason, unreachable=unreachable))

@@ -1,0 +1,44 @@
+"""The rdma check: each rail to itself."""
+
+from collections.abc import Iterator
+
+from ....module_utils._measurements.network import RDMA_TESTS
+from ..._catalog.remedies import remedy_for
+from ..phrases import listed
+from ..results import HOST, Gap, finding
+from ..transfers import chosen_ports, figure_of, why_untestable
+from .loaded import Loaded, Observation, Obstacle
+
+
+def each_rail(loaded: Loaded) -> Iterator[Observation]:
+    yield Gap("the cables and switches", "a port's traffic to itself stays in its adapter. The fabric check tests them")
+    for port in chosen_ports(loaded.before):
+        part, transfers = loaded.before.part(port), [t for t in loaded.load.results.transfers if t.port == port.name]
+        if why := why_untestable(port):
+            yield Gap(f"perftest on {port.name}", why)
+        elif failed := next((each for each in transfers if each.value is None), None):
+            error = failed.error or "it printed no figure"
+            remedy = remedy_for(error)
+            yield Obstacle(remedy) if remedy else finding("rdma-failed", part, f"ib_{failed.test}: {error}")
+        elif len(transfers) < len(RDMA_TESTS):
+            yield Obstacle(f"perftest did not finish on {port.name}. Read its log in the run folder")
+        figures = [figure_of(each, part, port.rate_gbit_s, loaded.settings) for each in transfers if each.value]
+        for figure in figures:
+            yield figure.metric
+            yield from figure.if_slow("rdma-slow", case="adapter") if loaded.speed_counts else ()
+
+
+def gpu_memory(loaded: Loaded) -> Iterator[Observation]:
+    from_host = [
+        each
+        for each in loaded.load.results.transfers
+        if each.value and each.test.endswith("_bw") and each.memory == "host"
+    ]
+    if refused := [each for each in from_host if each.gpu_memory_error]:
+        yield finding("gpudirect-off", HOST, *(f"perftest on {each.port}: {each.gpu_memory_error}" for each in refused))
+    elif from_host and not loaded.is_rehearsal:
+        ports = listed(dict.fromkeys(each.port for each in from_host))
+        yield Gap(f"RDMA from GPU memory on {ports}", "this perftest has no CUDA support, or there is no GPU to use")
+
+
+RULES = (each_rail, gpu_memory)

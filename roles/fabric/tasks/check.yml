@@ -1,0 +1,6 @@
+---
+- name: Find the host's rails
+  gpufleet.validation._fabric_seat:
+
+- name: Test the fabric
+  ansible.builtin.import_tasks: steps.yml

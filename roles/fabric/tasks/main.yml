@@ -1,0 +1,15 @@
+---
+- name: Fabric
+  tags: [always]
+  block:
+    - name: Plan the run
+      gpufleet.validation._plan:
+        profile: fabric
+      run_once: true # noqa: run-once[task]
+      register: _gpufleet_run
+
+    - name: Check health
+      gpufleet.validation.gpu_health_info:
+
+    - name: Check the fabric
+      ansible.builtin.import_tasks: check.yml

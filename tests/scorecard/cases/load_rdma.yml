@@ -1,0 +1,23 @@
+---
+healthy rails: {check: rdma}
+rail at 90 % of its rate: {check: rdma, nvml: {sim.mlx5_1: 360}}
+200G rails: {check: rdma, rail_gbit_s: 200, nvml: {sim.mlx5_0: 192, sim.mlx5_1: 192}}
+rail at 80 %: {check: rdma, nvml: {sim.mlx5_1: 320}, expect: ["warn rdma-slow on mlx5_1:1"]}
+rail at half: {check: rdma, nvml: {sim.mlx5_1: 200}, expect: ["fail rdma-slow on mlx5_1:1"], action: investigate}
+high latency: {check: rdma, nvml: {sim.mlx5_0.us: 14}, expect: ["fail rdma-slow on mlx5_0:1"]}
+within the operator's limits:
+  {check: rdma, nvml: {sim.mlx5_1: 200, sim.mlx5_0.us: 14}, vars: {rdma_min_bandwidth_gbit_s: 190, rdma_max_latency_us: 20}}
+only the chosen adapter: {check: rdma, nvml: {sim.mlx5_1: 200}, vars: {rdma_device: mlx5_0, rdma_port: 1}}
+adapter that is not there: {check: rdma, vars: {rdma_device: "mlx5_0,mlx5_9"}, status: error, reason: no mlx5_9}
+nothing gets through: {check: rdma, nvml: {sim.mlx5_0: 0}, expect: ["fail rdma-failed on mlx5_0:1"]}
+a dead rail leaves the other to test:
+  {check: rdma, port: {mlx5_0: {state: DOWN}}, nvml: {sim.mlx5_1: 200}, expect: ["fail rdma-slow on mlx5_1:1"]}
+RoCE takes the v2 GID of its address: {check: rdma, port: {all: {link_layer: Ethernet}}, nvml: {sim.gid: 3}}
+RoCE with the operator's GID: {check: rdma, port: {all: {link_layer: Ethernet}}, nvml: {sim.gid: 1}, vars: {rdma_gid_index: 1}}
+GPU memory through DMA-BUF: {check: rdma, nvml: {sim.perftest: DMA-BUF}}
+build without CUDA: {check: rdma, nvml: {sim.perftest: no CUDA}}
+GPU memory refused: {check: rdma, nvml: {sim.perftest: refused}, expect: [warn gpudirect-off on host]}
+low locked-memory limit: {check: rdma, nvml: {sim.perftest: low memlock}, status: error, reason: locked-memory}
+no rails: {check: rdma, rails: 0, status: not_applicable}
+no rails where some are expected: {check: rdma, rails: 0, vars: {expected_rdma_ports: 2}, status: error}
+EFA: {check: rdma, port: {all: {link_layer: Unspecified}}, status: not_applicable, reason: neither InfiniBand nor RoCE}

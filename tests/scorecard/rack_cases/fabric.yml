@@ -1,0 +1,66 @@
+---
+a bad cable is put on its port, which accounts for slow NCCL too:
+  common: &both {tools: [perftest, cuda_python]}
+  vars: &fabric {checks: fabric}
+  hosts: {a: {gpus: 2}, b: {gpus: 2, nvml: {sim.mlx5_1.wire: 250, sim.fabric: 50}}, c: {gpus: 2}}
+  expect: {b: ["fail rdma-slow on mlx5_1:1"]}
+a rail that carries nothing:
+  common: &rdma {tools: [perftest]}
+  vars: &rdma-only {checks: fabric, fabric_tests: rdma}
+  hosts: {a: {}, b: {}, c: {nvml: {sim.mlx5_0.wire: 0}}}
+  expect: {c: ["fail rdma-failed on mlx5_0:1"]}
+two hosts cannot tell which is slow:
+  common: *rdma
+  vars: *rdma-only
+  hosts: {a: {}, b: {nvml: {sim.mlx5_0.wire: 250}}}
+  expect: {a: [warn pair-slow on a-b], b: [warn pair-slow on a-b]}
+a host with a dead rail is tested on its other:
+  common: {tools: [perftest], gpus: 2}
+  vars: *rdma-only
+  hosts: {a: {}, b: {port: {mlx5_0: {state: DOWN}}, nvml: {sim.mlx5_1.us: 30}}}
+  expect: {a: [warn pair-slow on a-b], b: [warn pair-slow on a-b, "warn port-down on mlx5_0:1"]}
+a busy host is left out, and leaves the other with no partner:
+  vars: *fabric
+  hosts: {a: {}, b: {gpu: {0: {process: 1}}}}
+  verdicts: {a: incomplete, b: incomplete}
+a host without perftest:
+  vars: *rdma-only
+  hosts: {a: *rdma, b: {vars: {environment: {PATH: /nonexistent}}}}
+  verdicts: {a: incomplete, b: incomplete}
+a partner that dies:
+  common: *rdma
+  vars: {<<: *rdma-only, fabric_meet_s: 3}
+  hosts: {a: {}, b: {nvml: {sim.perftest: kills its supervisor}}}
+  expect: {a: [warn could-not-meet on a-b]}
+  verdicts: {a: incomplete, b: incomplete}
+NCCL that is slow on one host:
+  common: &nccl {tools: [cuda_python]}
+  vars: &nccl-only {checks: fabric, fabric_tests: nccl}
+  hosts: {a: {nvml: {sim.fabric: 36}}, b: {}, c: {}}
+  expect: {a: [fail nccl-slow on host]}
+NCCL that breaks on one host:
+  common: *nccl
+  vars: *nccl-only
+  hosts: {a: {}, b: {gpu: {0: {sim.cuda_python: exit ncclSystemError}}}, c: {}}
+  expect: {b: [fail nccl-failed on host]}
+ranks that did not span the hosts:
+  common: {<<: *nccl, nvml: {sim.world_size: 1}}
+  vars: *nccl-only
+  hosts: {a: {}, b: {}}
+  expect: {a: [warn pair-failed on a-b], b: [warn pair-failed on a-b]}
+  verdicts: {a: incomplete, b: incomplete}
+sockets beside RDMA ports:
+  common: *nccl
+  vars: *nccl-only
+  hosts: {a: {}, b: {vars: {environment: {NCCL_IB_DISABLE: 1}}}}
+  expect: {b: [fail nccl-socket-fallback on host]}
+  verdicts: {a: incomplete}
+sockets where there is no RDMA:
+  common: {<<: *nccl, rails: 0}
+  vars: {checks: fabric, environment: {NCCL_IB_DISABLE: 1}}
+  hosts: {a: {}, b: {}}
+two leaves with a weak uplink:
+  common: *rdma
+  vars: {<<: *rdma-only, fabric_mode: full}
+  hosts: {a: {}, b: {}, c: &far {nvml: {sim.leaf: far}}, d: *far}
+  expect: {fleet: [warn fabric-groups-slow on host]}

@@ -1,0 +1,62 @@
+"""A rack case has what takes several hosts to see. Its servers have one GPU unless they say otherwise.
+
+hosts:    each one's description, with its own `vars`.
+common:   what all descriptions share.
+vars:     the run's variables, without their prefix.
+expect:   every warning and failure, under its host or under `fleet`.
+verdicts: those that the findings do not imply.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+from plugins.plugin_utils._report.build import build_report
+from tests.harness import alarms
+from tests.in_process import Run
+from tests.simulator.server import Server
+
+
+@dataclass
+class Rack:
+    name: str
+    hosts: dict
+    common: dict = field(default_factory=dict)
+    vars: dict = field(default_factory=dict)
+    expect: dict = field(default_factory=dict)
+    verdicts: dict = field(default_factory=dict)
+
+    def run(self, folder):
+        hosts = {name: {"gpus": 1} | self.common | (own or {}) for name, own in self.hosts.items()}
+        own = {name: each.pop("vars", {}) for name, each in hosts.items()}
+        servers = {name: Server(folder / name, **each) for name, each in hosts.items()}
+        run = Run(folder / "reports", servers, own, **self.vars).run()
+        assert all(each.has_no_job_left() for each in servers.values())
+        return build_report(run.folder)
+
+    @property
+    def expected(self):
+        return [f"{where}: {line}" for where, lines in self.expect.items() for line in lines]
+
+    @staticmethod
+    def found(report):
+        places = {**report.hosts, "fleet": report.fleet}
+        return [f"{where}: {line}" for where, each in places.items() for line in alarms(each)]
+
+    def mistakes(self, report):
+        found = self.found(report)
+        yield from (f"missed: {line}" for line in self.expected if line not in found)
+        yield from (f"false alarm: {line}" for line in found if line not in self.expected)
+        for name, host in report.hosts.items():
+            severities = {line.split()[0] for line in self.expect.get(name, ())}
+            verdict = self.verdicts.get(name) or next((each for each in ("fail", "warn") if each in severities), "pass")
+            if host.verdict.value != verdict:
+                yield f"{name}: verdict {host.verdict.value} ({host.obstacles}), expected {verdict}"
+
+
+RACKS = [
+    Rack(f"{path.stem}: {name}", **row)
+    for path in sorted(Path(__file__).with_name("rack_cases").glob("*.yml"))
+    for name, row in yaml.safe_load(path.read_text()).items()
+]
