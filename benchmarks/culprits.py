@@ -1,6 +1,7 @@
 """Who broke a real job on gloo? gpufleet's answer beside torchrun's "Root Cause": `culprits.py [REPEATS]`."""
 
 import json
+import os
 import re
 import sys
 import tempfile
@@ -43,7 +44,7 @@ def trial(fault: str, victim: int) -> tuple[bool, bool]:
         run_under_torchrun(folder / "job", fault, RANKS, victim)
         ours = named_by_gpufleet(folder)
         if ours != [victim]:
-            print(f"{fault} on rank {victim} was put on {ours}", *(folder / "job/torchrun.log").open(), file=sys.stderr)
+            print(f"{fault} on rank {victim} was put on {ours}", file=sys.stderr)
         return ours == [victim], named_by_torchrun(folder) == [victim]
 
 
@@ -52,7 +53,7 @@ def main(repeats: int) -> None:
     print(f"{RANKS} ranks in three process groups. Of {repeats} repeats, the right rank alone was named by")
     print(f"{'':30}{'gpufleet':>10}{'torchrun':>10}")
     missed = 0
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(2 * (os.cpu_count() or 1)) as pool:  # most of a trial is waiting for timeouts
         for fault in FAULTS:
             ours, theirs = map(sum, zip(*pool.map(trial, [fault] * repeats, victims), strict=True))
             print(f"{fault:30}{ours:10}{theirs:10}", flush=True)

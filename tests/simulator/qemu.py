@@ -1,4 +1,4 @@
-"""A virtual machine with Debian's kernel and a soft-RoCE port. It has no network device, and sees our files read-only."""
+"""A virtual machine with Debian's kernel and a soft-RoCE port. It has no network, and can only read our files."""
 
 import os
 import subprocess

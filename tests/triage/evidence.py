@@ -15,13 +15,13 @@ from tests.harness import BIN, CHECKOUT, PYNVML, variables_of
 from tests.simulator.sshd import free_port
 
 
-def entry(group, sequence, name="all_reduce", retired=False):
+def entry(group, sequence, name="all_reduce", retired=False, backend="nccl"):
     is_p2p = name.startswith(("send", "recv"))
     return {
         "process_group": (group, "some group"),
         "collective_seq_id": 7 if is_p2p else sequence,
         "p2p_seq_id": sequence if is_p2p else 0,
-        "profiling_name": f"nccl:{name}",
+        "profiling_name": f"{backend}:{name}",
         "state": "completed" if retired else "scheduled",
         "retired": retired,
         "is_p2p": is_p2p,

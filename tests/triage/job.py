@@ -22,7 +22,7 @@ MANUAL = (Path(__file__).parents[2] / "docs/triage.md").read_text()
 
 def suffer(fault):
     if fault == "exception with slow clean-up":
-        atexit.register(time.sleep, 30)
+        atexit.register(time.sleep, 12)
     if fault.startswith("exception"):
         raise ValueError("a bad sample")
     if fault == "segfault":

@@ -47,6 +47,12 @@ TIMEOUT = f"{TRACEBACK}RuntimeError: Timed out waiting 1800000ms for recv operat
             id="a broadcast's root is done early",
         ),
         pytest.param([[entry("0", 5)]] * 3 + [None], [3], "no sign of life", id="one dump missing"),
+        pytest.param(
+            [[entry("0", 5, backend="gloo")], None, *[[entry("0", 5, retired=True, backend="gloo")]] * 2],
+            [1],
+            "no sign of life",
+            id="gloo had retired the timeout on some ranks only",
+        ),
         pytest.param([[entry("0", 5)], None, None, [DONE]], [3], "never entered", id="two missing beside a culprit"),
     ],
 )

@@ -14,6 +14,7 @@ class Operation:
     is_p2p: bool
     retired: bool
     age_s: Optional[float] = None  # when the dump was written
+    is_gloo: bool = False
 
 
 @dataclass(frozen=True)

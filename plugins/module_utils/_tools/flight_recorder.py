@@ -57,6 +57,7 @@ def _operation(entry: dict[str, Any], written_ns: int) -> Operation:
         # On gloo the state never leaves "scheduled". On NCCL, work is retired some time after it completes.
         retired=bool(entry.get("retired")) or entry.get("state") == "completed",
         age_s=round(max(written_ns - int(created_ns), 0) / 1e9, 1) if created_ns else None,
+        is_gloo=_text(entry["profiling_name"]).startswith("gloo:"),
     )
 
 

@@ -51,12 +51,17 @@ class Recorders:
         """gloo retires an operation that timed out. It cannot have finished if a member never entered it."""
         for each in dump.operations:
             may_have_failed = each is dump.operations[-1] and not (each.is_p2p or _ROOTED.search(each.name))
-            if not each.retired or (may_have_failed and self._is_ahead_of_a_member(each)):
+            if not each.retired or (may_have_failed and (self._is_ahead_of_a_member(each) or self._is_left_in(each))):
                 yield each
 
     def _is_ahead_of_a_member(self, operation: Operation) -> bool:
         entered = (self._entered.get((rank, operation.group)) for rank in self.members[operation.group])
         return any(sequence is not None and sequence < operation.sequence for sequence in entered)
+
+    def _is_left_in(self, operation: Operation) -> bool:
+        """gloo raises the timeout before it retires the operation, so a dump may show either."""
+        unfinished = (self._unfinished.get((rank, operation.group)) for rank in self.members[operation.group])
+        return operation.is_gloo and operation.sequence in unfinished
 
     def standing(self, rank: int, operation: Operation) -> Communicator:
         members = tuple(self.members[operation.group])

@@ -19,6 +19,7 @@ a host with a dead rail is tested on its other:
   vars: *rdma-only
   hosts: {a: {}, b: {port: {mlx5_0: {state: DOWN}}, nvml: {sim.mlx5_1.us: 30}}}
   expect: {a: [warn pair-slow on a-b], b: [warn pair-slow on a-b, "warn port-down on mlx5_0:1"]}
+  verdicts: {a: incomplete} # nobody could test its rail 0
 a busy host is left out, and leaves the other with no partner:
   vars: *fabric
   hosts: {a: {}, b: {gpu: {0: {process: 1}}}}
