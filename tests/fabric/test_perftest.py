@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -61,7 +62,8 @@ def test_every_recorded_run_gives_rows_or_its_error(captures):
     for path in (*captures.glob("perftest-rxe-*/ib_*"), *captures.glob("perftest-rxe-*/err_*")):
         output, is_error = perftest.parse(path.read_text()), path.name.startswith("err")
         assert (bool(output.error), bool(output.rows)) == (is_error, not is_error), path
-        assert is_error or "_all" in path.name or len(output.rows) == 1
+        zeros = len(re.findall(r"0\.000000 +0\.000000 +0\.000000", path.read_text()))
+        assert is_error or len(output.rows) == (23 - zeros if "_all" in path.name else 1), path
 
 
 def test_a_negative_average_is_no_figure():

@@ -10,7 +10,8 @@ from .._measurements.network import Rail
 
 _GBIT_S = {"Gb": 1.0, "MB": 8 * 2**20 / 1e9, "MiB": 8 * 2**20 / 1e9}  # its "MB" has always been MiB
 _QUEUE_PAIRS = 4  # one alone does not always fill a 400 Gb/s port
-_ROW = re.compile(r"\s*(\d{1,12})\s+\d+((?:\s+-?\d{1,20}\.\d+){2,7})\s*")
+# A warning on stderr can land at the end of a row.
+_ROW = re.compile(r"\s*(\d{1,12})\s+\d+((?:\s+-?\d{1,20}\.\d+){2,7})\s*(?:[A-Z].*)?")
 _ERROR = re.compile(r"Couldn't|Unable to|Failed|not found|[Ee]rror|state is|unrecognized option")
 _GPU_MEMORY_ERROR = re.compile(r"allocate MR|create MR|CUDA|cu[A-Z]\w+|DMA-BUF")
 
