@@ -93,6 +93,11 @@ def alarms(judgement):
     return sorted(describe(each) for each in judgement.findings if each.severity.value != "info")
 
 
+def everywhere(report):
+    """The alarms of each host, and of the fleet, that has any."""
+    return {name: found for name, each in {**report.hosts, "fleet": report.fleet}.items() if (found := alarms(each))}
+
+
 def describe(finding):
     return f"{finding.severity.value} {finding.id} on {_part(finding.component)}"
 

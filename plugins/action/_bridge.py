@@ -16,7 +16,7 @@ from ..module_utils._probes.nvml import pack_pynvml
 from ..plugin_utils._plan.plan import checks_of
 from ..plugin_utils._plan.values import PlanError
 from ..plugin_utils._plan.variables import parse_arguments, parse_variables, settings_for, storable
-from ..plugin_utils._report.formats import dump_json
+from ..plugin_utils._report.plain import dump_json
 from ..plugin_utils._report.text import one_line
 from ..plugin_utils._rules.checks import host_in, judge
 from ..plugin_utils._rules.facts import facts_of

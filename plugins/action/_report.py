@@ -6,11 +6,15 @@ from typing import Any
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
+from ..plugin_utils._fleet.terms import terms_for
+from ..plugin_utils._fleet.verdicts import Verdict
 from ..plugin_utils._plan.plan import read_variables
 from ..plugin_utils._plan.values import PlanError
 from ..plugin_utils._report.build import build_report
+from ..plugin_utils._report.for_machines import stats
 from ..plugin_utils._report.formats import write_report
-from ..plugin_utils._report.model import FAILING, Verdict
+from ..plugin_utils._report.model import FAILING
+from ..plugin_utils._report.own_templates import own_templates, write_own
 from ..plugin_utils._report.terminal import summary
 from ..plugin_utils._store.folder import RunFolder, StoreError
 from ._scope import CurrentRun, variables_by_host
@@ -29,13 +33,15 @@ class ActionModule(ActionBase):
             folder = (
                 current.folder if current else RunFolder.find(Path(asked["output_dir"]).expanduser(), asked["run_id"])
             )
-            report = build_report(folder)
+            templates = own_templates(asked["templates"] or ())
+            report = build_report(folder, terms_for(folder, asked, in_play, task_vars["groups"]))
             write_report(folder, report)
+            for line, verdict in summary(report, folder.path):
+                Display().display(line, color=_COLOURS.get(verdict) if verdict else None)
+            write_own(folder, templates)
         except (PlanError, StoreError) as error:
             return {"failed": True, "msg": str(error)}
-        for line, verdict in summary(report, folder.path):
-            Display().display(line, color=_COLOURS.get(verdict) if verdict else None)
         failing = {name: host.verdict.value for name, host in report.with_verdict(FAILING[asked["fail_on"]]).items()}
         if failing and failing.keys().isdisjoint(in_play) and not task_vars.get("ansible_limit"):
             return {"failed": True, "msg": f"The run has bad hosts that are not in this play: {', '.join(failing)}"}
-        return {"changed": False, "failing": failing}
+        return {"changed": False, "failing": failing, "stats": stats(report, folder.path)}

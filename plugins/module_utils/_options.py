@@ -72,6 +72,24 @@ JOB_OPTIONS: Options = {
     "reconnect_s": Option(
         "float", "How long a host may stay unreachable during a load before it counts as lost.", default=300, minimum=0
     ),
+    "reference_warn_pct": Option(
+        "float",
+        "Warn under this share of a reference. By default 90, or 75 for another method's.",
+        minimum=1,
+        maximum=100,
+    ),
+    "reference_fail_pct": Option(
+        "float",
+        "Fail under this share of a reference. By default 80, or 60 for another method's.",
+        minimum=1,
+        maximum=100,
+    ),
+    "outlier_warn_pct": Option(
+        "float", "Warn this far, and 4.5 spreads, behind the median of like parts.", 5, minimum=0, maximum=100
+    ),
+    "outlier_fail_pct": Option(
+        "float", "Fail this far, and 3 spreads, behind the median of like parts.", 10, minimum=0, maximum=100
+    ),
 }
 
 # Set by `gpufleet_health_<option>`. They also govern the readings taken around and during a load.

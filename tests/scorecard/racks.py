@@ -4,7 +4,9 @@ hosts:    each one's description, with its own `vars`.
 common:   what all descriptions share.
 vars:     the run's variables, without their prefix.
 expect:   every warning and failure, under its host or under `fleet`.
+notes:    info findings that must be there too.
 verdicts: those that the findings do not imply.
+maintenance: how some hosts change, before a second run that has the first as its baseline.
 """
 
 from dataclasses import dataclass, field
@@ -12,8 +14,8 @@ from pathlib import Path
 
 import yaml
 
-from plugins.plugin_utils._report.build import build_report
-from tests.harness import alarms
+from tests.fleet.stored import report_of
+from tests.harness import describe, everywhere
 from tests.in_process import Run
 from tests.simulator.server import Server
 
@@ -25,6 +27,8 @@ class Rack:
     common: dict = field(default_factory=dict)
     vars: dict = field(default_factory=dict)
     expect: dict = field(default_factory=dict)
+    notes: dict = field(default_factory=dict)
+    maintenance: dict = field(default_factory=dict)
     verdicts: dict = field(default_factory=dict)
 
     def run(self, folder):
@@ -32,8 +36,12 @@ class Rack:
         own = {name: each.pop("vars", {}) for name, each in hosts.items()}
         servers = {name: Server(folder / name, **each) for name, each in hosts.items()}
         run = Run(folder / "reports", servers, own, **self.vars).run()
+        for name, change in self.maintenance.items():
+            servers[name].change(**change)
+        if self.maintenance:
+            run = Run(folder / "reports", servers, own, baseline="latest", **self.vars).run()
         assert all(each.has_no_job_left() for each in servers.values())
-        return build_report(run.folder)
+        return report_of(run.folder)
 
     @property
     def expected(self):
@@ -41,14 +49,15 @@ class Rack:
 
     @staticmethod
     def found(report):
-        places = {**report.hosts, "fleet": report.fleet}
-        return [f"{where}: {line}" for where, each in places.items() for line in alarms(each)]
+        return [f"{where}: {line}" for where, lines in everywhere(report).items() for line in lines]
 
     def mistakes(self, report):
         found = self.found(report)
         yield from (f"missed: {line}" for line in self.expected if line not in found)
         yield from (f"false alarm: {line}" for line in found if line not in self.expected)
         for name, host in report.hosts.items():
+            said = list(map(describe, host.findings))
+            yield from (f"no note: {line}" for line in self.notes.get(name, ()) if f"info {line}" not in said)
             severities = {line.split()[0] for line in self.expect.get(name, ())}
             verdict = self.verdicts.get(name) or next((each for each in ("fail", "warn") if each in severities), "pass")
             if host.verdict.value != verdict:

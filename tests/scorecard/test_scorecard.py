@@ -1,3 +1,5 @@
+from itertools import chain
+
 import pytest
 
 from plugins.plugin_utils._catalog.findings import FINDINGS
@@ -22,5 +24,5 @@ def test_rack(rack, simulator, tmp_path):
 
 def test_every_finding_has_a_case():
     covered = {line.split()[-3] for case in CASES for line in (*case.expect, *case.notes)}
-    covered |= {line.split()[-3] for rack in RACKS for line in rack.expected}
+    covered |= {line.split()[-3] for rack in RACKS for line in chain(rack.expected, *rack.notes.values())}
     assert covered == set(FINDINGS)

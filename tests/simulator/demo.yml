@@ -1,8 +1,8 @@
 ---
 # The rack of `make demo`.
 vars:
-  gpufleet_label: "Demo: a SIMULATED rack, with planted faults"
   gpufleet_rack: sim-1
+  gpufleet_label: "Demo: a SIMULATED rack, with planted faults"
   gpufleet_output_dir: reports/demo
   gpufleet_expected_gpus: 8
   gpufleet_expected_model: h100-sxm
@@ -12,7 +12,7 @@ vars:
 
 # Every host has these stand-ins, unless it says otherwise.
 common:
-  tools: [nvbandwidth, cuda_python, nccl_tests, gpu_burn]
+  tools: [nvbandwidth, cuda_python, nccl_tests, gpu_burn, perftest]
 
 hosts:
   sim-01:
@@ -23,17 +23,17 @@ hosts:
       - {ago_s: 1500, line: "NVRM: Xid (PCI:0000:5d:00): 48, An uncorrectable double bit error (DBE) has been detected"}
       - {ago_s: 1500, line: "NVRM: Xid (PCI:0000:5d:00): 64, Row Remapper Error: Remapping failed"}
   sim-03:
-    gpu: {5: {pcie_width: 8}}
+    gpu: {5: {pcie_width: 8, sim.h2d: 27.4, sim.d2h: 27.1}}
     pci: {gpu5: {width: 8}, slot5: {width: 8}}
   sim-04:
-    port: {mlx5_6: {state: DOWN, physical_state: Polling}}
+    nvml: {sim.mlx5_6.wire: 212}
   sim-05:
     gpu: {1: {nvmlDeviceGetHandleByIndex_v2: 15}}
     pci: {gpu1: {gone: true}}
     log:
       - {ago_s: 9000, line: "NVRM: Xid (PCI:0000:3b:00): 79, GPU has fallen off the bus."}
   sim-06:
-    gpu: {all: {power_limit_mw: 500000}}
+    nvml: {driver: 575.57.08, cuda: 12090}
   # Harmless look-alikes: a program's own Xid, old corrected errors, and unused storage ports.
   sim-07:
     storage_ports: 2
@@ -41,8 +41,6 @@ hosts:
     gpu: {2: {corrected_lifetime: 48211, rows_corrected: 1}}
     log:
       - "NVRM: Xid (PCI:0000:4c:00): 31, pid=4711, name=python3, Ch 00000008, MMU Fault: ENGINE GRAPHICS"
-  # The real torch workloads, with the CPU in place of each GPU.
+  # No reference covers fp16 on this model, so only its like show it to be slow.
   sim-08:
-    gpus: 2
-    tools: []
-    vars: {gpufleet_device: cpu, gpufleet_expected_gpus: 2, gpufleet_expected_rdma_ports: 2}
+    gpu: {4: {sim.fp16: 610}}

@@ -45,6 +45,8 @@ class Entry:
     not_flagged: str
     stops_load: bool
     explains: frozenset[str]
+    causes: frozenset[str]
+    is_erased_by_reboot: bool
     wordings: Mapping[str | None, Wording]  # the usual one under None, then each case
 
 
@@ -60,6 +62,8 @@ def _entry(group: str, row: Mapping[str, Any]) -> Entry:
         not_flagged=row.get("not_flagged", ""),
         stops_load=row.get("stops_load", False),
         explains=frozenset(row.get("explains", ())),
+        causes=frozenset(row.get("causes", ())),
+        is_erased_by_reboot=row.get("erased_by_reboot", False),
         wordings={None: _wording(row), **cases},
     )
 

@@ -3,6 +3,9 @@
 #   stops_load: when it fails, load on that host would be unsafe or pointless.
 #   explains:   on the same part, these are its symptoms and become its evidence. A finding on the host as a whole
 #               explains them on every part.
+#   causes:     what it makes other checks find on its part, on that part's links, or on the host as a whole. They
+#               become its evidence in the report. "id@check" means that check's alone. A cause of a cause lists both.
+#   erased_by_reboot: its evidence is a log or a volatile counter, so its absence after a reboot proves nothing.
 
 # What to do when an action comes from an Xid's class and not from an entry below.
 advice:
@@ -33,6 +36,7 @@ groups:
           summary: "gpufleet_gpus names {name}, which this host does not have"
           next_steps: ["Correct `gpufleet_gpus`, or find out where that GPU went."]
     gpu-off-bus:
+      erased_by_reboot: true
       severity: fail
       action: reboot
       stops_load: true
@@ -46,6 +50,7 @@ groups:
                  pcie-width-degraded, nvlink-down, nvlink-xid, driver-hung, driver-crashed, xid-reported,
                  stress-crash]
     gpu-init-failed:
+      erased_by_reboot: true
       severity: fail
       action: reboot
       stops_load: true
@@ -92,6 +97,7 @@ groups:
       seen_as: NVML refuses to start with error 18.
       not_flagged: "`API mismatch` in the log while NVML works, which is one container's old library."
     driver-hung:
+      erased_by_reboot: true
       severity: fail
       action: reboot
       stops_load: true
@@ -136,6 +142,7 @@ groups:
       next_steps: [Compare the hardware with the order and have the wrong part exchanged.]
       seen_as: A GPU is not `gpufleet_expected_model`, or differs from most of its neighbours.
     recovery-action-pending:
+      erased_by_reboot: true
       severity: fail
       action: reset
       stops_load: true
@@ -158,6 +165,7 @@ groups:
           summary: the driver asks for the IMEX domain to be recovered
           next_steps: [Restart nvidia-imex on the hosts of this NVLink domain.]
     gsp-failure:
+      erased_by_reboot: true
       severity: fail
       action: reset
       stops_load: true
@@ -167,6 +175,7 @@ groups:
       explains: [recovery-action-pending, gpu-firmware-halt, driver-hung, xid-reported,
                  stress-crash]
     gpu-firmware-halt:
+      erased_by_reboot: true
       severity: fail
       action: reset
       stops_load: true
@@ -183,6 +192,7 @@ groups:
       seen_as: NVML's InfoROM validation fails.
       not_flagged: Xid 93, a wear notice.
     repeated-app-xid:
+      erased_by_reboot: true
       severity: warn
       action: investigate
       summary: "Xid {code} struck {times} times in a day{where}"
@@ -192,6 +202,7 @@ groups:
       not_flagged: A single incident, one spread over several GPUs, and Xid 13 scattered over the chip.
       explains: [xid-reported]
     xid-reported:
+      erased_by_reboot: true
       stops_load: true
       severity: info
       action: none
@@ -218,6 +229,7 @@ groups:
 
   GPU memory:
     ecc-uncorrectable:
+      erased_by_reboot: true
       severity: fail
       action: reset
       stops_load: true
@@ -228,6 +240,7 @@ groups:
       explains: [row-remap-pending, ecc-contained, repair-pending, recovery-action-pending, xid-reported,
                  stress-crash]
     ecc-uncontained:
+      erased_by_reboot: true
       severity: fail
       action: reset
       stops_load: true
@@ -237,6 +250,7 @@ groups:
       explains: [ecc-uncorrectable, row-remap-pending, ecc-contained, recovery-action-pending, xid-reported,
                  stress-crash]
     ecc-contained:
+      erased_by_reboot: true
       severity: warn
       action: investigate
       summary: a memory error was contained to one job
@@ -285,6 +299,7 @@ groups:
       not_flagged: A lifetime count under the threshold.
       explains: *memory-symptoms
     ecc-correctable-storm:
+      erased_by_reboot: true
       severity: warn
       action: investigate
       summary: corrected memory errors are climbing
@@ -315,6 +330,7 @@ groups:
       seen_as: A pattern or a copy in device memory reads back with any bit changed.
       not_flagged: Memory that could not be allocated, which is an error.
     hbm-slow:
+      causes: [training-slow, rank-straggler]
       severity: fail
       action: investigate
       summary: &slow "{what} is {found:g} {unit}, {share:.0%} of the expected {expected:g}"
@@ -327,6 +343,8 @@ groups:
 
   Heat, power and compute:
     hw-thermal-slowdown:
+      causes: &slow-gpu [gemm-slow, hbm-slow, clock-stuck-low, thermal-outlier, training-slow, rank-straggler,
+        nccl-slow@nccl]
       severity: fail
       action: investigate
       stops_load: true
@@ -342,6 +360,7 @@ groups:
           summary: the GPU's hardware is cutting its clocks, for heat or for power
           next_steps: [*cooling, Check the power supplies and their cables.]
     sw-thermal-slowdown:
+      causes: *slow-gpu
       severity: warn
       action: investigate
       summary: the driver is lowering the GPU's clocks to keep it cool
@@ -353,6 +372,7 @@ groups:
         acceptance:
           severity: fail
     power-brake:
+      causes: *slow-gpu
       severity: fail
       action: investigate
       stops_load: true
@@ -389,6 +409,7 @@ groups:
       not_flagged: A GPU with no memory sensor.
       explains: [sw-thermal-slowdown]
     power-limit-lowered:
+      causes: [gemm-slow, hbm-slow, training-slow, rank-straggler, nccl-slow@nccl]
       severity: warn
       action: configure
       summary: "the power limit is {found:g} W, not {expected:g} W"
@@ -397,6 +418,7 @@ groups:
       seen_as: The enforced limit is under the device's default, or under `power_limit_w`.
       not_flagged: B200 boards that ship with an 850 W limit.
     clock-stuck-low:
+      causes: [gemm-slow, hbm-slow, training-slow, rank-straggler, nccl-slow@nccl]
       severity: fail
       action: configure
       summary: "the GPU is busy, yet its clock stays at {found:g} MHz"
@@ -415,9 +437,14 @@ groups:
       action: reseat
       summary: "under equal load the GPU runs at {found:.0f} C, and the next hottest at {next:.0f} C"
       next_steps: [Check its airflow or cold plate and have its heatsink reseated.]
-      seen_as: In the last third of a stress on four or more GPUs, one is 12 C hotter than every other.
+      seen_as: In the last third of a stress on four or more GPUs, one is 12 C hotter than every other. Or it is far
+        hotter than the same slot of like hosts.
       not_flagged: A rear row that is hotter than the front row.
+      cases:
+        fleet_warn:
+          summary: "under stress the GPU reaches {found:.0f} C, and the same slot of like hosts {expected:.0f} C"
     gemm-slow:
+      causes: [training-slow, rank-straggler]
       severity: fail
       action: investigate
       summary: *slow
@@ -435,6 +462,10 @@ groups:
         FAULTY, or the GPU's checksum is outvoted by its like.
       not_flagged: Rounding, and differences between models.
       cases:
+        unanimous:
+          action: investigate
+          summary: its GPUs agree with each other on the product, and not with the fleet
+          next_steps: ["Compare its torch, cuBLAS and environment with another host's, and run the compute check."]
         disagreement:
           action: investigate
           summary: the GPUs disagree on the same product, and no majority says which is right
@@ -477,6 +508,7 @@ groups:
           summary: "DCGM skipped its {tests}"
           next_steps: [A skipped test proves nothing. DCGM's log in the run folder may say what it lacks.]
     gpu-hang:
+      erased_by_reboot: true
       severity: warn
       action: investigate
       summary: "the GPU looks fully busy but draws only {power_w:.0f} W"
@@ -486,6 +518,7 @@ groups:
 
   PCIe:
     pcie-width-degraded:
+      causes: &narrow [host-copy-slow, rdma-slow, nccl-slow@fabric]
       severity: fail
       action: reseat
       summary: "PCIe link is x{found}, expected x{expected}"
@@ -499,6 +532,7 @@ groups:
           summary: "PCIe link reads x{found} of x{expected}, which in a virtual machine may be by design"
           next_steps: [Set `gpufleet_expected_pcie_width` to have it judged.]
     pcie-gen-degraded:
+      causes: *narrow
       severity: fail
       action: reseat
       summary: "PCIe link stays at Gen{found} under load, expected Gen{expected}"
@@ -515,6 +549,7 @@ groups:
           summary: "PCIe link reads Gen{found} of Gen{expected} under load, which in a virtual machine may be by design"
           next_steps: []
     pcie-upstream-degraded:
+      causes: *narrow
       severity: fail
       action: reseat
       summary: "the PCIe link above {below} is x{found}, expected x{expected}"
@@ -522,6 +557,7 @@ groups:
       seen_as: A link between bridges above a GPU or a rail is narrower than its weaker end.
       not_flagged: Links that lead to other devices, and the kernel's "limited by" line alone.
     pcie-replays:
+      erased_by_reboot: true
       severity: warn
       action: reseat
       summary: "the PCIe link replays {per_minute:.0f} packets a minute, and the limit is {limit:.0f}"
@@ -529,6 +565,7 @@ groups:
       seen_as: Growth over DCGM's rate, which is 31 a minute at Gen5 x16 and 16 at Gen4 x16.
       not_flagged: A total that stands still.
     pcie-aer:
+      erased_by_reboot: true
       severity: fail
       action: reseat
       summary: the PCIe link had uncorrectable errors
@@ -572,6 +609,7 @@ groups:
 
   NVLink and NVSwitch:
     nvlink-down:
+      causes: [nvlink-slow, nccl-slow, training-slow, nvls-unused]
       severity: fail
       action: reset
       summary: "{found} of {expected} NVLinks are up"
@@ -587,6 +625,7 @@ groups:
           summary: this guest has part of a board, and none of its NVLinks
           next_steps: [Ask the provider whether this size of machine is meant to have NVLink.]
     nvlink-slow:
+      causes: [nccl-slow, training-slow]
       severity: fail
       action: reset
       summary: "NVLink runs at {found:g} GB/s, expected {expected:g}"
@@ -603,6 +642,7 @@ groups:
         no_access:
           summary: CUDA gives no peer access, though NVLink joins the GPUs
     nvlink-errors:
+      erased_by_reboot: true
       severity: fail
       action: reset
       summary: NVLink errors are growing
@@ -623,6 +663,7 @@ groups:
       seen_as: An effective bit error rate over 1e-12, or new symbol errors or link recoveries.
       not_flagged: The reading 15e-255, which means zero.
     nvlink-xid:
+      erased_by_reboot: true
       severity: fail
       action: reset
       stops_load: true
@@ -632,6 +673,7 @@ groups:
       explains: [nvlink-down, nvlink-errors, recovery-action-pending, xid-reported,
                  stress-crash]
     nvswitch-sxid:
+      erased_by_reboot: true
       severity: fail
       action: reboot
       stops_load: true
@@ -710,9 +752,13 @@ groups:
           next_steps: ["Run `modprobe mlx5_ib`. If the host is to have no RDMA, set `gpufleet_expected_rdma_ports=0`."]
         no_port:
           summary: the adapter is on the PCI bus, but has no RDMA port
+        fleet:
+          summary: "{found} rails are up, and like hosts have {expected}"
+          next_steps: ["Check the cables and the adapters. If the host is built so, set `gpufleet_expected_rdma_ports`."]
         beside_gpu:
           summary: this GPU has no rail on its PCIe switch, and the other GPUs do
     port-down:
+      causes: [hca-missing]
       severity: fail
       action: reseat
       summary: "the rail is {state}, and {why}"
@@ -741,6 +787,7 @@ groups:
           severity: warn
           next_steps: [The host has just booted. Run the check again in five minutes.]
     port-rate-low:
+      causes: &bad-cable [rdma-slow, nccl-slow@fabric]
       severity: fail
       action: reseat
       summary: "the rail runs at {found:g} Gb/s, expected {expected:g}"
@@ -752,6 +799,7 @@ groups:
           severity: warn
           next_steps: ["If this port is no rail, list the real ones in `gpufleet_rails`.", *cable]
     link-flapping:
+      erased_by_reboot: true
       severity: fail
       action: reseat
       summary: "the link went down {times} {when}"
@@ -765,6 +813,8 @@ groups:
           summary: link_downed is stuck at its ceiling of 255, which hides any new flap
           next_steps: ["Clear the port's counters with `perfquery -R`, and run the check again with a window."]
     link-errors:
+      causes: *bad-cable
+      erased_by_reboot: true
       severity: fail
       action: reseat
       summary: the link's error counters are growing
@@ -775,6 +825,7 @@ groups:
         mild:
           severity: warn
     nic-hot-or-starved:
+      erased_by_reboot: true
       severity: warn
       action: investigate
       summary: the adapter or its optics reported too much heat or too little power
@@ -782,6 +833,7 @@ groups:
       seen_as: An mlx5 temperature or power budget event on a rail in the last day.
       not_flagged: '"Detected insufficient power on the PCIe slot", which healthy hosts log too.'
     nic-firmware-error:
+      erased_by_reboot: true
       severity: warn
       action: reboot
       summary: the adapter's firmware reported an internal error
@@ -789,6 +841,7 @@ groups:
       seen_as: An mlx5 health report on a rail in the last day.
       not_flagged: Other adapters.
     gpudirect-off:
+      causes: [nccl-slow@fabric]
       severity: warn
       action: configure
       summary: GPUDirect RDMA is not available, so network traffic is copied through the CPU
@@ -796,6 +849,7 @@ groups:
       seen_as: A host with active rails has neither a peer memory module nor DMA-BUF.
       not_flagged: The open kernel module on Linux 5.12 or later, which has DMA-BUF.
     rdma-slow:
+      causes: [nccl-slow@fabric]
       severity: fail
       action: reseat
       summary: *slow
@@ -810,6 +864,7 @@ groups:
           next_steps: ["The traffic did not leave the adapter. Check its PCIe link, ACS and its firmware, then reseat it."]
         adapter_warn: {<<: *adapter, severity: warn}
     rdma-failed:
+      causes: [nccl-slow@fabric, nccl-failed]
       severity: fail
       action: investigate
       summary: perftest does not get through on this port
@@ -923,6 +978,7 @@ groups:
       seen_as: A collective's result differs from its known value.
       not_flagged: A column that nccl-tests marks N/A.
     nccl-slow:
+      causes: [training-slow]
       severity: fail
       action: investigate
       summary: *slow
@@ -971,13 +1027,19 @@ groups:
           summary: "MIG is {found}, expected {expected}"
           next_steps: ["Switch it with `nvidia-smi -mig`, and reset the GPU."]
     host-hardware-loss:
+      erased_by_reboot: true
       severity: fail
       action: rma
       summary: the CPU or its memory had an uncorrected error
       next_steps: ["Read the BMC's event log to find the DIMM or CPU, and have it replaced."]
-      seen_as: A machine check or a file system that went read-only. A storm of corrected errors warns.
+      seen_as: A machine check, a file system that went read-only, or fewer CPUs or 3 % less memory than like hosts.
+        A storm of corrected errors warns.
       not_flagged: A few corrected errors, errors left from the boot before, and loop or network disks.
       cases:
+        fewer:
+          summary: "it has {found}, and like hosts have {usual}"
+          next_steps: ["Find the missing DIMM or CPU in the BMC's inventory, and reseat or replace it."]
+          action: reseat
         left_over:
           severity: info
           action: none
@@ -1011,3 +1073,42 @@ groups:
       summary: some error counters stand above zero
       next_steps: [Totals are history. Set `gpufleet_health_window_s` to see whether they grow.]
       seen_as: Lifetime and standing totals of GPUs, links and rails.
+
+  Fleet and baseline:
+    version-drift:
+      severity: warn
+      action: configure
+      summary: "{what} is {found}, and on most like hosts {usual}"
+      next_steps: ["Bring it into line with the others, or waive it if it is meant."]
+      seen_as: The driver, kernel, VBIOS, NIC firmware, power limit, ECC, MIG, topology or a count differs from the
+        majority of its model. With no majority, it is a split and stands under the fleet.
+      not_flagged: Other models, boards and adapters, and a setting that you have stated. An odd VBIOS on a few of a
+        host's GPUs is a note.
+      cases:
+        replacement:
+          severity: info
+          action: none
+          next_steps: []
+        split:
+          summary: "the hosts with {model} are split on {what}, with no majority"
+          next_steps: [Decide which is right and bring the others into line.]
+    regression:
+      severity: fail
+      action: investigate
+      summary: "{what} is {found:g} {unit}, {loss:.0%} less than in the baseline"
+      next_steps: ["Look at what changed since the baseline, and run the check again."]
+      seen_as: The same part has lost 5 % since the baseline, or 10 % for NCCL. Twice that fails.
+      not_flagged: Figures taken with another engine or other settings, latencies and temperatures.
+      cases: *warns
+    part-replaced:
+      severity: info
+      action: none
+      summary: "{how}"
+      next_steps: []
+      seen_as: A slot has another GPU or adapter than in the baseline.
+    config-changed:
+      severity: info
+      action: none
+      summary: "{how}"
+      next_steps: []
+      seen_as: A version or a setting differs from the baseline.

@@ -11,7 +11,7 @@ from .._ranks.diagnosis import diagnose
 from .._rules.loads.fabric import hindrances, uses_sockets
 from .._rules.results import HOST
 from .._rules.transfers import figure_of
-from .._rules.yardsticks import OTHER_METHOD, SAME_METHOD, Figure, Yardstick
+from .._rules.yardsticks import Figure, Yardstick, shares_for
 from .blame import Lane, lanes_of
 from .ledger import End, Ledger
 from .trials import MEETING, NCCL, Outcome, Pair, Trial, held_against_their_like, pair_of
@@ -130,15 +130,20 @@ class _Pair:
         """A ring is as fast as its NICs together, up to what NVLink carries. That is known with a rail for each GPU."""
         if not self._speed_counts:
             return []
-        if own := settings_for("fabric", self._variables)["expected_busbw_gb_s"]:
-            return [Yardstick(own, "the operator's own reference", SAME_METHOD)]
+        settings = settings_for("fabric", self._variables)
+        if own := settings["expected_busbw_gb_s"]:
+            return [Yardstick(own, "the operator's own reference", shares_for(settings))]
         limits = [sum(rates) * _GB_S_A_GBIT]
         for seat in self._seats.values():
             known = REFERENCES.get(seat.catalogue_key, {})
             inside = known.get(f"all_reduce@{len(seat.uuids)}x8192MiB") or known.get("p2p")
             limits.append(inside.value if inside and len(rates) == len(seat.uuids) else 0)
         source = "24 GB/s for each 200 Gb/s rail (NVIDIA/nccl-tests#119), up to the ring's speed within a host"
-        return [Yardstick(round(min(limits), 1), source, OTHER_METHOD)] if min(limits) else []
+        return (
+            [Yardstick(round(min(limits), 1), source, shares_for(settings, is_same_method=False))]
+            if min(limits)
+            else []
+        )
 
 
 def unproven_world(ends: Sequence[End]) -> str | None:

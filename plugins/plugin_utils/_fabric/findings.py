@@ -7,7 +7,7 @@ from .._catalog.findings import Severity
 from .._rules.grouping import grouped
 from .._rules.loads.loaded import Observation, Obstacle
 from .._rules.phrases import counted, listed
-from .._rules.results import HOST, Component, Finding, finding
+from .._rules.results import HOST, Component, Finding, Like, finding
 from .._rules.yardsticks import Figure
 from .evidence import Evidence
 from .ledger import Ledger
@@ -75,7 +75,14 @@ class PairFindings:
         own = [each for each in trials if host in self.measured_by(each)]
         for alike in grouped((figure for each in own for figure in each.figures), lambda figure: figure.name):
             best = (min if alike[0].unit == "us" else max)(alike, key=lambda figure: figure.value)
-            yield replace(best, part=self._part(host, own[0])).metric
+            trial = next(each for each in own if best in each.figures)
+            is_bandwidth = trial.like is not None and best.unit != "us"
+            like = (
+                Like("nccl-slow" if trial.lane == NCCL else "rdma-slow", best.what, trial.like)
+                if is_bandwidth
+                else None
+            )
+            yield replace(best, part=self._part(host, trial), like=like).metric
 
     def _blamed(self, host: str, trials: Sequence[Trial]) -> Finding:
         """By its best trial with a good partner, since it is at least that good."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from .._plan.variables import settings_for
 from .._rules.checks import judge, named_for
 from .._rules.folding import fold
-from .._rules.loads.loaded import Observation, Obstacle
+from .._rules.loads.loaded import Observation, Obstacle, sorted_out
 from .._rules.phrases import counted
-from .._rules.results import Finding, Gap, Judgement, Metric, Status, status_of
+from .._rules.results import Finding, Judgement, Status, concluded, error_for
 from .._store.records import UNFINISHED
 from .evidence import Evidence, weigh
 from .findings import PairFindings, path_findings
@@ -144,11 +144,7 @@ def _own_rounds(ledger: Ledger, host: str, ends: Sequence[End]) -> Iterator[Obse
 def _conclude(ledger: Ledger, host: str, ends: Sequence[End], seen: list[Observation]) -> Judgement:
     entry, seen = ledger.entries[host], [*_own_rounds(ledger, host, ends), *seen]
     findings = fold(each for each in seen if isinstance(each, Finding))
-    reasons = dict.fromkeys(filter(None, (entry.reason, *(each.reason for each in seen if isinstance(each, Obstacle)))))
-    status = status_of(findings, could_not_measure=bool(reasons))
-    if status is Status.ERROR and entry.status:
-        status = Status(entry.status)
-    metrics = tuple(each for each in seen if isinstance(each, Metric))
-    gaps = tuple(dict.fromkeys(each for each in seen if isinstance(each, Gap)))
-    reason = "; ".join(reasons) if status is not Status.FAIL else None
-    return named_for("fabric", Judgement(status, reason or None, findings, metrics, gaps))
+    hindrance = error_for(filter(None, (entry.reason, *(each.reason for each in seen if isinstance(each, Obstacle)))))
+    if hindrance and entry.status:
+        hindrance = replace(hindrance, status=Status(entry.status))
+    return named_for("fabric", concluded(findings, hindrance, **sorted_out(seen)))

@@ -1,9 +1,14 @@
 """Open the folder that a plan will fill: a new one, or the one to resume."""
 
+import os
+import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
-from .._store.folder import RunFolder
+from .._fleet.baseline import find_baseline
+from .._fleet.waiver_file import read_waivers
+from .._report.own_templates import own_templates
+from .._store.folder import WAIVERS, RunFolder
 from .._store.records import Run
 from .plan import Plan
 from .values import PlanError
@@ -12,9 +17,15 @@ from .variables import storable
 
 def start_run(plan: Plan) -> tuple[RunFolder, Run]:
     output_dir = Path(plan.run["output_dir"]).expanduser().absolute()
-    if plan.run["resume"]:
-        folder = RunFolder.find(output_dir, plan.run["run_id"])
-        return folder, _resumable(folder.read_run(), plan)
+    resumed = RunFolder.find(output_dir, plan.run["run_id"]) if plan.run["resume"] else None
+    # What only the report will read is checked now, while no host has been touched.
+    baseline = find_baseline(plan.run["baseline"], output_dir, resumed) if plan.run["baseline"] else None
+    waivers = Path(plan.run["waivers"]).expanduser() if plan.run["waivers"] else None
+    if waivers:
+        read_waivers(waivers)
+    own_templates(plan.run["templates"] or ())
+    if resumed:
+        return resumed, _resumable(resumed.read_run(), plan)
     now = datetime.now(UTC)
     folder = RunFolder.create(output_dir, plan.run["run_id"], now)
     run = Run(
@@ -24,7 +35,10 @@ def start_run(plan: Plan) -> tuple[RunFolder, Run]:
         started_at=now.isoformat(timespec="seconds"),
         checks=plan.checks,
         hosts={name: storable(variables) for name, variables in plan.hosts.items()},
+        baseline=os.path.relpath(baseline.path, output_dir.resolve()) if baseline else None,
     )
+    if waivers:
+        shutil.copyfile(waivers, folder.path / WAIVERS)
     folder.write_run(run)
     folder.make_latest()
     return folder, run

@@ -40,6 +40,9 @@ RUN_OPTIONS: Options = {
         default="fail",
         choices=("fail", "warn", "never"),
     ),
+    "baseline": Option("str", "An earlier run to compare with: its folder, its id, or `latest` for the one before."),
+    "waivers": Option("str", "A YAML file of findings that are accepted."),
+    "templates": Option("list", "Jinja2 templates of your own, to render into the run's folder."),
     "resume": Option(
         "bool", "Continue `gpufleet_run_id`, or else the latest run, and repeat no check that finished.", default=False
     ),
@@ -48,6 +51,10 @@ RUN_OPTIONS: Options = {
 PLAN_OPTIONS: Options = {
     "checks": Option("list", "Run these checks instead of the profile's. Any load adds `health`.", choices=CHECKS),
     "rack": Option("str", "The rack that the host stands in, for the report and for pairing hosts."),
+    "baseline_loss_pct": Option(
+        "float", "Warn of this loss of speed since the baseline, and fail at twice it.", 5, minimum=0.1
+    ),
+    "baseline_nccl_loss_pct": Option("float", "The same for NCCL.", 10, minimum=0.1),
     "address": Option("str", "The address at which other hosts reach this one. By default, `ansible_host`."),
 }
 VARIABLES: Options = {
@@ -63,6 +70,14 @@ VARIABLES: Options = {
         for name, option in options.items()
     },
 }
+
+# These change no measurement, so a stored run can be judged again with other values.
+JUDGING_VARIABLES = frozenset(
+    name
+    for name in VARIABLES
+    if re.search(r"expected_|_(warn|fail|loss)_pct$|^(nccl|rdma)_m(in_|ax_latency)|^(rack|gpu_type)$", name)
+    or name.removeprefix("health_") in LIMIT_OPTIONS
+)
 
 # Pattern, and what it asks for in words, for each item or key of a value.
 _SHAPES = {

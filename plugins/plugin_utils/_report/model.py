@@ -1,27 +1,20 @@
 """The report. report.json is this model as it stands; report.schema.json describes it."""
 
-import enum
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from .._catalog.findings import Severity
 from .._fabric.judge import FabricSummary, Link
+from .._fleet.changes import Comparison
+from .._fleet.drift import Drift
+from .._fleet.verdicts import Verdict
+from .._fleet.waivers import WaiverUse
 from .._rules.phrases import listed
-from .._rules.results import Finding, Gap, Metric, Status
+from .._rules.results import Curve, Finding, Gap, Metric, Status
 from .._rules.triage import JobSummary
 
 SCHEMA_VERSION = 1
-
-
-class Verdict(enum.Enum):
-    """From the worst to the best."""
-
-    FAIL = "fail"
-    UNREACHABLE = "unreachable"
-    INCOMPLETE = "incomplete"
-    WARN = "warn"
-    PASS = "pass"
 
 
 BAD = (Verdict.FAIL, Verdict.UNREACHABLE, Verdict.INCOMPLETE)
@@ -93,11 +86,25 @@ class HostReport:
     checks: Mapping[str, CheckReport]
     findings: tuple[Finding, ...]
     metrics: tuple[Metric, ...]
-    links: tuple[Link, ...] = ()
+    links: tuple[Link, ...]
+    curves: tuple[Curve, ...]
+    logs: Mapping[str, list[str]]  # the end of each that a finding names
 
     @property
     def problems(self) -> list[Finding]:
-        return [each for each in self.findings if each.severity is not Severity.INFO]
+        return [each for each in self.findings if each.severity is not Severity.INFO and not each.waived]
+
+    @property
+    def waived(self) -> list[Finding]:
+        return [each for each in self.findings if each.waived]
+
+    @property
+    def notes(self) -> list[Finding]:
+        return [each for each in self.findings if each.severity is Severity.INFO and not each.waived]
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [gap for check in self.checks.values() for gap in check.not_checked]
 
     @property
     def obstacles(self) -> list[str]:
@@ -114,6 +121,9 @@ class Fleet:
     findings: tuple[Finding, ...] = ()
     triage: JobSummary | None = None
     fabric: FabricSummary | None = None
+    drift: tuple[Drift, ...] = ()
+    comparison: Comparison | None = None
+    waivers: tuple[WaiverUse, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._catalog.findings import Severity
-from .._rules.phrases import counted
+from .._fleet.verdicts import Verdict
+from .._rules.phrases import counted, some_of
 from .._rules.results import HOST
-from .model import BAD, Report, Verdict
+from .model import BAD, Fleet, Report
 from .text import one_line
 from .work_list import work_on
 
@@ -24,17 +25,7 @@ def _lines(report: Report, folder: Path) -> Iterator[tuple[str, Verdict | None]]
     yield f"{report.run.label or 'gpufleet'}: {counted(len(report.hosts), 'host')}: {counts}", None
     if rehearsed := [name for name, host in report.hosts.items() if host.rehearsal]:
         yield f"REHEARSAL on {counted(len(rehearsed), 'host')}: the CPU stood in, and no GPU there was loaded", None
-    if report.fleet.fabric:
-        yield f"Fabric: {report.fleet.fabric.line}", None
-    for found in report.fleet.findings:
-        yield "", None
-        where = "the fleet" if found.component == HOST else f"{found.component.label}, on a host that is not known"
-        yield (
-            f"{found.severity.value.upper()}  {where}",
-            Verdict.FAIL if found.severity is Severity.FAIL else Verdict.WARN,
-        )
-        yield f"  {found.summary} [{found.id}]", None
-        yield from ((f"    -> {step}", None) for step in found.next_steps[:1])
+    yield from _of_the_fleet(report.fleet)
     troubled = list(report.with_verdict((*BAD, Verdict.WARN)).items())
     for name, host in troubled[:MOST_HOSTS]:
         yield "", None
@@ -52,5 +43,32 @@ def _lines(report: Report, folder: Path) -> Iterator[tuple[str, Verdict | None]]
     if len(troubled) > MOST_HOSTS:
         yield f"The report has {counted(len(troubled) - MOST_HOSTS, 'more host')} to look at.", None
     yield f"Report: {folder / 'report.html'}", None
+    if (folder / "tickets").is_dir():
+        yield f"Tickets for the hardware work: {folder / 'tickets'}", None
     if report.with_verdict(BAD):
         yield f"Check the bad hosts again with: --limit @{folder / 'failed.txt'}", None
+
+
+def _of_the_fleet(fleet: Fleet) -> Iterator[tuple[str, Verdict | None]]:
+    if fleet.fabric:
+        yield f"Fabric: {fleet.fabric.line}", None
+    if fleet.comparison:
+        yield fleet.comparison.line, None
+    for each in fleet.waivers:
+        if each.state == "expired":
+            yield (
+                f"The waiver of {each.id} on line {each.line} expired on {each.expires}, and no longer applies.",
+                Verdict.WARN,
+            )
+        elif each.state == "applied":
+            yield f"Waived until {each.expires}: {each.id} on {some_of(each.hosts)} ({each.reason})", None
+    for found in fleet.findings:
+        yield "", None
+        where = "the fleet" if found.component == HOST else f"{found.component.label}, on a host that is not known"
+        yield (
+            f"{found.severity.value.upper()}  {where}",
+            Verdict.FAIL if found.severity is Severity.FAIL else Verdict.WARN,
+        )
+        yield f"  {found.summary} [{found.id}]", None
+        yield from ((f"    {line[:200]}", None) for line in found.evidence[:MOST_FINDINGS_A_HOST])
+        yield from ((f"    -> {step}", None) for step in found.next_steps[:1])

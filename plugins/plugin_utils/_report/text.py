@@ -4,13 +4,13 @@ import re
 
 from markupsafe import Markup, escape
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
 # An underscore inside a word is no markup, and names are full of them.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 
 
 def one_line(text: object) -> str:
-    """Without newlines, terminal escapes or changes of writing direction."""
+    """Without newlines, terminal escapes, changes of writing direction, or what XML cannot hold."""
     return _CONTROLS.sub(" ", str(text))
 
 
@@ -18,6 +18,17 @@ def markdown(text: object) -> str:
     return "" if text is None else _MARKDOWN.sub(r"\\\g<0>", one_line(text))
 
 
+def cell(text: str | None) -> str:
+    """A spreadsheet would take these first characters for a formula."""
+    line = one_line(text or "")
+    return f"'{line}" if line.lstrip().startswith(("=", "+", "-", "@")) else line
+
+
+def html_text(value: object) -> object:
+    """Jinja2 escapes it next."""
+    return "" if value is None else one_line(value) if type(value) is str else value
+
+
 def html_with_code(text: str) -> Markup:
     """Advice marks its commands with backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(one_line(text)))))

@@ -1,18 +1,19 @@
-"""Findings as lines of work: the same fault on eight GPUs of a host is one line."""
+"""Findings as lines of work: the same fault on eight GPUs of a host, or on forty hosts, is one line."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._catalog.findings import Action
+from .._fleet.verdicts import Verdict
 from .._rules.grouping import grouped
 from .._rules.phrases import listed
 from .._rules.results import HOST, Finding
-from .model import HostReport, Report, Verdict
+from .model import HostReport, Report
 
 
 @dataclass(frozen=True)
 class Work:
-    host: str
+    hosts: tuple[str, ...]
     parts: str
     finding: Finding  # the first of those alike
 
@@ -23,11 +24,13 @@ class Work:
 
 def work_on(name: str, host: HostReport) -> list[Work]:
     alike = grouped(host.problems, lambda each: (each.id, each.severity, each.summary, each.component.kind))
-    return [Work(name, _parts(findings), findings[0]) for findings in alike]
+    return [Work((name,), _parts(findings), findings[0]) for findings in alike]
 
 
 def work_by_action(report: Report) -> dict[Action, list[Work]]:
-    work = [each for name, host in report.with_verdict(Verdict).items() for each in work_on(name, host)]
+    own = (each for name, host in report.with_verdict(Verdict).items() for each in work_on(name, host))
+    alike = grouped(own, lambda each: (each.headline, each.finding.severity, each.finding.action))
+    work = [replace(lines[0], hosts=tuple(each.hosts[0] for each in lines)) for lines in alike]
     by_action = {action: [each for each in work if each.finding.action is action] for action in Action}
     return {action: items for action, items in by_action.items() if items}
 

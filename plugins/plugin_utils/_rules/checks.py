@@ -32,7 +32,9 @@ def judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
     try:
         return _judge(record, variables)
     except DAMAGE as error:
-        return Judgement(Status.ERROR, f"its result cannot be judged ({type(error).__name__}: {error})")
+        return Judgement(
+            Status.ERROR, f"its result cannot be judged ({type(error).__name__}: {error})", is_legible=False
+        )
 
 
 def _judge(record: Record, variables: Mapping[str, Any]) -> Judgement:
@@ -67,4 +69,5 @@ def named_for(check: str, judgement: Judgement) -> Judgement:
         judgement,
         findings=tuple(replace(each, check=check) for each in judgement.findings),
         metrics=tuple(replace(each, name=f"{check}.{each.name}") for each in judgement.metrics),
+        curves=tuple(replace(each, name=f"{check}.{each.name}") for each in judgement.curves),
     )

@@ -21,8 +21,8 @@ def fold(findings: Iterable[Finding]) -> tuple[Finding, ...]:
         if at is None:
             kept.append(each)
         else:
-            kept[at] = _absorb(kept[at], each)
-    return tuple(sorted(map(_trim, kept), key=worst_first))
+            kept[at] = absorb(kept[at], each)
+    return tuple(sorted(map(trim, kept), key=worst_first))
 
 
 def worst_first(finding: Finding) -> tuple[int, int]:
@@ -37,10 +37,10 @@ def _causes_first(finding: Finding) -> tuple[int, ...]:
 def _covers(cause: Finding, other: Finding) -> bool:
     if other.id in FINDINGS[cause.id].explains:
         return cause.component in (other.component, HOST)
-    return (cause.id, cause.component) == (other.id, other.component)
+    return (cause.id, cause.component, cause.topic) == (other.id, other.component, other.topic)
 
 
-def _absorb(cause: Finding, symptom: Finding) -> Finding:
+def absorb(cause: Finding, symptom: Finding) -> Finding:
     where = "" if symptom.component == cause.component else f"{symptom.component.label}: "
     headline = () if symptom.summary == cause.summary else (f"also: {where}{symptom.summary}",)
     merged = replace(cause, evidence=tuple(dict.fromkeys((*cause.evidence, *headline, *symptom.evidence))))
@@ -49,8 +49,8 @@ def _absorb(cause: Finding, symptom: Finding) -> Finding:
     return merged
 
 
-def _trim(finding: Finding) -> Finding:
+def trim(finding: Finding) -> Finding:
     more = len(finding.evidence) - MAX_EVIDENCE_LINES
-    if more <= 0:
+    if more <= 1:
         return finding
     return replace(finding, evidence=(*finding.evidence[:MAX_EVIDENCE_LINES], f"and {more} more lines"))

@@ -6,7 +6,7 @@ from . import heat_and_power, history, memory, nvlink, pcie, presence, rdma, sys
 from .coverage import gaps, has_no_gpu, missing_essentials
 from .folding import fold
 from .host import Host
-from .results import Finding, Judgement, Metric, Status, status_of
+from .results import Finding, Judgement, Metric, Status, concluded, error_for
 
 _RULES = (*presence.RULES, *xids.RULES, *pcie.RULES, *nvlink.RULES, *rdma.RULES, *system.RULES)
 _GPU_RULES = (*memory.GPU_RULES, *heat_and_power.GPU_RULES, *pcie.GPU_RULES, *nvlink.GPU_RULES, *history.GPU_RULES)
@@ -38,9 +38,9 @@ def passive_findings(host: Host) -> Iterator[Finding]:
 def _conclude(host: Host, found: Iterable[Finding]) -> Judgement:
     if host.settings["device"] == "cpu" and has_no_gpu(host):
         return Judgement(Status.NOT_APPLICABLE, "this is a rehearsal on a host with no GPU")
-    findings, reason = fold(found), "; ".join(missing_essentials(host))
-    status = status_of(findings, could_not_measure=bool(reason))
-    return Judgement(status, reason if status is Status.ERROR else None, findings, tuple(_metrics(host)), gaps(host))
+    return concluded(
+        fold(found), error_for(missing_essentials(host)), metrics=tuple(_metrics(host)), not_checked=gaps(host)
+    )
 
 
 def _metrics(host: Host) -> Iterator[Metric]:

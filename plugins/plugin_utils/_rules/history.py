@@ -10,10 +10,14 @@ from .results import Component, Finding, finding
 
 
 def gpu_totals(gpu: Gpu, host: Host) -> Iterator[Finding]:
+    yield from _history(host, host.part(gpu), gpu_counters(gpu))
+
+
+def gpu_counters(gpu: Gpu) -> dict[str, int | None]:
     on_links = Counter[str]()
     for link in gpu.nvlinks or ():
         on_links.update(link.counters)
-    totals = {
+    return {
         "corrected ECC errors, lifetime": gpu.ecc_corrected_lifetime,
         "uncorrected ECC errors, lifetime": gpu.ecc_uncorrected_lifetime,
         "remapped rows": gpu.row_remap.correctable + gpu.row_remap.uncorrectable if gpu.row_remap else None,
@@ -22,7 +26,6 @@ def gpu_totals(gpu: Gpu, host: Host) -> Iterator[Finding]:
         "PCIe fatal errors": gpu.pcie_fatal_errors,
         **{f"NVLink {counter}": total for counter, total in on_links.items()},
     }
-    yield from _history(host, host.part(gpu), totals)
 
 
 def rail_totals(port: Port, host: Host) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """Counts, lists and times in plain words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
@@ -12,6 +12,10 @@ def counted(number: int, noun: str) -> str:
 def listed(items: Iterable[object]) -> str:
     *rest, last = map(str, items)
     return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def some_of(names: Sequence[str], most: int = 8) -> str:
+    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"])
 
 
 def duration(seconds: float) -> str:

@@ -1,10 +1,13 @@
 """What judging yields."""
 
 import enum
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._catalog.findings import FINDINGS, Action, Severity
+
+UNPUBLISHED = {"is_published": False}  # of a field that only the fleet's rules read
 
 
 class Status(enum.Enum):
@@ -45,8 +48,38 @@ class Component:
             return self.host if self.kind == "host" else f"{self.host} {noun}"
         return f"{noun} ({self.pci})" if self.pci else noun
 
+    @property
+    def short_label(self) -> str:
+        return " to ".join(end.short_label for end in self.ends) if self.ends else self.label.partition(" (")[0]
+
+    @property
+    def details(self) -> list[tuple[str, object]]:
+        """What a technician finds the part by."""
+        if self.ends:
+            return [(f"{end.short_label} {name}", value) for end in self.ends for name, value in end.details]
+        known = (
+            *(("serial", self.serial), ("slot", self.module_slot), ("UUID", self.uuid), ("GUID", self.guid)),
+            *(("LID", self.lid), ("netdev", self.netdev), ("PCI", self.pci), ("nearest GPU", self.nearest_gpu)),
+        )
+        return [(name, value) for name, value in known if value is not None]
+
 
 HOST = Component("host")
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """A finding of another check that has become evidence."""
+
+    id: str
+    check: str
+    severity: Severity
+
+
+@dataclass(frozen=True)
+class Waiver:
+    reason: str
+    expires: str
 
 
 @dataclass(frozen=True)
@@ -59,6 +92,19 @@ class Finding:
     action: Action
     next_steps: tuple[str, ...]
     check: str = ""
+    symptoms: tuple[Symptom, ...] = ()
+    waived: bool = False
+    waiver: Waiver | None = None  # one that has expired too
+    log: str | None = None  # the failing worker's, in the host's folder
+    topic: str | None = field(default=None, metadata=UNPUBLISHED)  # tells apart those with one id on one part
+    slowness: str | None = field(default=None, metadata=UNPUBLISHED)  # of a regression: what its figure's own would be
+    is_by_vote: bool = field(default=False, metadata=UNPUBLISHED)  # only a majority of its like shows it
+
+    @property
+    def waiver_line(self) -> str:
+        assert self.waiver is not None
+        state = "Waived until" if self.waived else "Its waiver no longer applies: it expired on"
+        return f"{state} {self.waiver.expires} ({self.waiver.reason})"
 
     @property
     def stops_load(self) -> bool:
@@ -72,6 +118,22 @@ def finding(id_: str, component: Component, /, *evidence: str, case: str | None 
     return Finding(id_, wording.severity, component, wording.summary.format(**fields), evidence, wording.action, steps)
 
 
+def by_vote(found: Finding, topic: str | None = None) -> Finding:
+    return replace(found, is_by_vote=True, topic=topic)
+
+
+@dataclass(frozen=True)
+class Like:
+    """What a figure may be compared with, and what it is called when it falls short."""
+
+    finding: str
+    what: str
+    method: Hashable  # the engine and its settings, which a baseline must share
+    kind: Hashable = None  # of its part, which the fleet must share too. None where the check itself compares hosts
+    case: str | None = None
+    restless: float = 0  # of a latency or a temperature: the least spread. Less is better, and it only ever warns
+
+
 @dataclass(frozen=True)
 class Metric:
     name: str
@@ -80,12 +142,39 @@ class Metric:
     unit: str
     expected: float | None = None
     source: str | None = None
+    status: str | None = None  # pass, warn or fail, where it has a yardstick
+    peak: float | None = None  # the datasheet's, which is shown and never judged
+    like: Like | None = field(default=None, metadata=UNPUBLISHED)
+
+
+@dataclass(frozen=True)
+class Curve:
+    name: str
+    unit: str
+    x_unit: str
+    x: tuple[float, ...]
+    series: dict[str, tuple[float | None, ...]]
+
+
+@dataclass(frozen=True)
+class Vote:
+    """A GPU's checksum of the seeded product."""
+
+    part: Component
+    checksum: str
+    among: Hashable  # those that must get the same
 
 
 @dataclass(frozen=True)
 class Gap:
     what: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Hindrance:
+    status: Status
+    reason: str | None
 
 
 @dataclass(frozen=True)
@@ -96,12 +185,26 @@ class Judgement:
     metrics: tuple[Metric, ...] = ()
     not_checked: tuple[Gap, ...] = ()
     engine: str | None = None
+    curves: tuple[Curve, ...] = ()
+    votes: tuple[Vote, ...] = field(default=(), metadata=UNPUBLISHED)
+    outranked: Hindrance | None = field(default=None, metadata=UNPUBLISHED)  # by a failure, which may yet be waived
+    is_legible: bool = field(default=True, metadata=UNPUBLISHED)
+
+    @property
+    def hindrance(self) -> Hindrance | None:
+        """Why it did not measure all that it should have."""
+        return Hindrance(self.status, self.reason) if self.status in (Status.ERROR, Status.SKIPPED) else self.outranked
 
 
-def status_of(findings: tuple[Finding, ...], *, could_not_measure: bool) -> Status:
+def concluded(findings: tuple[Finding, ...], hindrance: Hindrance | None, **rest: Any) -> Judgement:
     severities = {each.severity for each in findings}
     if Severity.FAIL in severities:
-        return Status.FAIL
-    if could_not_measure:
-        return Status.ERROR
-    return Status.WARN if Severity.WARN in severities else Status.PASS
+        return Judgement(Status.FAIL, None, findings, outranked=hindrance, **rest)
+    if hindrance:
+        return Judgement(hindrance.status, hindrance.reason, findings, **rest)
+    return Judgement(Status.WARN if Severity.WARN in severities else Status.PASS, None, findings, **rest)
+
+
+def error_for(reasons: Iterable[str]) -> Hindrance | None:
+    reason = "; ".join(dict.fromkeys(reasons))
+    return Hindrance(Status.ERROR, reason) if reason else None

@@ -1,16 +1,18 @@
 """A figure, and what it is held against."""
 
+import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from .results import Component, Finding, Metric, finding
+from .results import Component, Finding, Like, Metric, finding
 
-# The shares of a reference under which a figure warns and fails.
-SAME_METHOD, OTHER_METHOD = (0.90, 0.80), (0.75, 0.60)
+_SAME_METHOD, _OTHER_METHOD = (90, 80), (75, 60)
+STATUSES = ("pass", "warn", "fail")  # by shortfall
 HARD_LIMIT = (1.0, 1.0)
 FEWEST_ALIKE = 4
+RESTLESS_TEMPERATURE, RESTLESS_LATENCY = 0.03, 0.06  # a few degrees of inlet air, and a busy CPU core
 _LEAST_SPREAD = 0.015  # healthy parts can agree so closely that any difference would look vast
 
 
@@ -36,17 +38,38 @@ class Yardstick:
     @property
     def evidence(self) -> str:
         (warn, fail), beyond = self.limits, "over" if self.is_ceiling else "under"
+        if math.isinf(fail):
+            return f"held against {self.source}: {beyond} {warn:.0%} of it warns"
         warning = f"{beyond} {warn:.0%} of it warns, and " if abs(warn - 1) < abs(fail - 1) else ""
         return f"held against {self.source}: {warning}{beyond} {fail:.0%} {'' if warning else 'of it '}fails"
 
 
-def median_of(values: Sequence[float], source: str, *, is_ceiling: bool = False) -> list[Yardstick]:
-    """Of four or more like parts. Warn at 5 % and 4.5 spreads worse, and fail at 10 % and 3 spreads."""
-    if len(values) < FEWEST_ALIKE or not (median := statistics.median(values)):
-        return []
-    spread = max(1.4826 * statistics.median(abs(each - median) for each in values) / median, _LEAST_SPREAD)
-    shares = (1 - max(0.05, 4.5 * spread), 1 - max(0.10, 3 * spread))
-    return [Yardstick(round(median, 2), source, shares, is_ceiling)]
+@dataclass(frozen=True)
+class Norm:
+    """What four or more like parts achieve."""
+
+    median: float
+    spread: float  # 1.4826 x MAD, as a share of the median
+    count: int
+
+    @classmethod
+    def of(cls, values: Sequence[float]) -> Self | None:
+        if len(values) < FEWEST_ALIKE or not (median := statistics.median(values)):
+            return None
+        return cls(median, 1.4826 * statistics.median(abs(each - median) for each in values) / median, len(values))
+
+    def yardstick(self, source: str, settings: Mapping[str, Any], restless: float = 0) -> Yardstick:
+        """A warning takes 4.5 spreads and a failure 3, beside the operator's two percentages."""
+        spread = max(self.spread, _LEAST_SPREAD, restless)
+        warn = 1 - max(settings["outlier_warn_pct"] / 100, 4.5 * spread)
+        fail = -math.inf if restless else 1 - max(settings["outlier_fail_pct"] / 100, 3 * spread)
+        return Yardstick(round(self.median, 2), source, (warn, fail), is_ceiling=bool(restless))
+
+
+def shares_for(settings: Mapping[str, Any], *, is_same_method: bool = True) -> tuple[float, float]:
+    """The shares of a reference under which a figure warns and fails."""
+    warn, fail = _SAME_METHOD if is_same_method else _OTHER_METHOD
+    return (settings["reference_warn_pct"] or warn) / 100, (settings["reference_fail_pct"] or fail) / 100
 
 
 @dataclass(frozen=True)
@@ -57,6 +80,8 @@ class Figure:
     value: float
     unit: str
     yardsticks: Sequence[Yardstick]
+    like: Like | None = None
+    peak: float | None = None
 
     @property
     def yardstick(self) -> Yardstick | None:
@@ -70,7 +95,17 @@ class Figure:
     @property
     def metric(self) -> Metric:
         expected, source = (against.expected, against.source) if (against := self.yardstick) else (None, None)
-        return Metric(self.name, self.part, self.value, self.unit, expected, source)
+        return Metric(
+            self.name,
+            self.part,
+            self.value,
+            self.unit,
+            expected,
+            source,
+            STATUSES[self.shortfall] if against else None,
+            self.peak,
+            self.like,
+        )
 
     @property
     def evidence(self) -> str:

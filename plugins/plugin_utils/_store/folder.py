@@ -11,9 +11,9 @@ from typing import Self
 from urllib.parse import quote
 
 from ...module_utils._measurements.codec import from_json, to_json
-from .records import FORMAT_VERSION, Record, Run, record_name
+from .records import DAMAGED, FORMAT_VERSION, Record, Run, record_name
 
-LATEST = "latest"
+LATEST, WAIVERS = "latest", "waivers.yml"
 _LONGEST_NAME = 200
 
 
@@ -82,7 +82,13 @@ class RunFolder:
         except FileNotFoundError:
             return None
         except (OSError, ValueError, TypeError) as error:
-            return Record(check, status="error", reason=f"{name} is damaged ({error})")
+            return Record(check, status="error", reason=f"{name.removesuffix('.json')}{DAMAGED} ({error})")
+
+    def read_log(self, host: str, name: str) -> str | None:
+        try:
+            return (self.path / host_folder(host) / quote(name, safe="")).read_text(errors="replace")
+        except OSError:
+            return None
 
     def rounds_of(self, host: str, check: str) -> list[int]:
         numbers = (

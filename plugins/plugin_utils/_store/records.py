@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 FORMAT_VERSION = 1
+DAMAGED = ".json is damaged"
 UNFINISHED = "no result came: its task failed, or the run ended first. Continue with -e gpufleet_resume=true"
 
 
@@ -18,6 +19,7 @@ class Run:
     checks: tuple[str, ...]
     hosts: dict[str, dict[str, Any]]  # each host's variables, without their prefix
     format_version: int = FORMAT_VERSION
+    baseline: str | None = None  # its folder, from the one that holds this run
 
     @property
     def variables(self) -> dict[str, dict[str, Any]]:
@@ -37,6 +39,10 @@ class Record:
     arguments: dict[str, Any] = field(default_factory=dict)  # the task's own, which override the host's variables
     round: int | None = None  # of the fabric check, which has a file for each
     plan: dict[str, Any] | None = None  # the host's seat in that check, or its assignment in the round
+
+    @property
+    def is_damaged(self) -> bool:
+        return DAMAGED in (self.reason or "")
 
     @property
     def name(self) -> str:

@@ -8,6 +8,14 @@
       run_once: true # noqa: run-once[task]
       register: _gpufleet_run
 
+    # Without our prefix: AWX passes it to the next job as a variable, where gpufleet would refuse it as unknown.
+    - name: Publish the result
+      ansible.builtin.set_stats:
+        data:
+          fleet_validation: "{{ _gpufleet_run.stats }}"
+        aggregate: false
+      run_once: true # noqa: run-once[task]
+
     # One message for all: Ansible prints a long error for each different one, which would bury the summary.
     - name: Fail the bad hosts
       ansible.builtin.fail:

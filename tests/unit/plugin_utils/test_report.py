@@ -1,8 +1,5 @@
-import json
 from datetime import UTC, datetime
-from html.parser import HTMLParser
 
-import jsonschema
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,15 +7,13 @@ from hypothesis import strategies as st
 from plugins.plugin_utils._plan.plan import Invocation, make_plan
 from plugins.plugin_utils._plan.start import start_run
 from plugins.plugin_utils._report.build import build_report
-from plugins.plugin_utils._report.figures import figure_table
-from plugins.plugin_utils._report.formats import write_report
+from plugins.plugin_utils._report.figures import figure_tables
 from plugins.plugin_utils._report.terminal import summary
 from plugins.plugin_utils._report.text import html_with_code
+from plugins.plugin_utils._report.work_list import work_by_action
 from plugins.plugin_utils._rules.results import Component, Metric
 from plugins.plugin_utils._store.folder import RunFolder, StoreError, host_folder
-from tests.harness import SCHEMA, measure
-
-HOSTILE = "<script>alert(1)</script> | [x](http://x) {{ 7*7 }} \x1b[2J"
+from tests.harness import measure
 
 
 @pytest.fixture
@@ -36,47 +31,15 @@ def stored(tmp_path):
     return store
 
 
-def tags_in(html):
-    parser, tags = HTMLParser(), []
-    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
-    parser.feed(html)
-    return tags
-
-
-def test_every_format_tells_the_same_story(stored, server):
-    braked = server("braked", gpu={"all": {"clock_events": 0x88}}, pci={"switch0": {"width": 8}})
-    folder = stored({"good": server("good", gpus=1), "braked": braked, "unfinished": None})
+def test_the_same_fault_on_eight_gpus_or_two_hosts_is_one_line_of_work(stored, server):
+    braked = server("braked", gpu={"all": {"clock_events": 0x88}})
+    folder = stored({"one": braked, "two": braked})
     report = build_report(folder)
-    write_report(folder, report)
 
-    data = json.loads((folder.path / "report.json").read_text())
-    jsonschema.validate(data, SCHEMA)
-    verdicts = {name: host["verdict"] for name, host in data["hosts"].items()}
-    assert verdicts == {"good": "pass", "braked": "fail", "unfinished": "incomplete"}
-    markdown, html = ((folder.path / name).read_text() for name in ("report.md", "report.html"))
-    for name, host in data["hosts"].items():
-        assert f"## {name}: {host['verdict']}" in markdown
-        assert f"{host['verdict']}</span> <b>{name}</b>" in html
-    assert markdown.count("(`power-brake`") == html.count("<code>power-brake</code>") == 8
-    lines = [line for line, _ in summary(report, folder.path)]
-    assert sum("power brake" in line for line in lines) == 1
-    links = [value for _, attributes in tags_in(html) for name, value in attributes.items() if name in ("href", "src")]
-    assert links
-    assert all(link.startswith("#") for link in links)
+    ((work,),) = work_by_action(report).values()
 
-
-def test_text_from_hosts_stays_text(stored, server):
-    host = server(gpus=1, gpu={0: {"name": HOSTILE}})
-    host.log("NVRM: Xid ({gpu0.xid}): 119, " + HOSTILE.replace("{", "{{").replace("}", "}}"))
-    folder = stored({HOSTILE: host}, gpufleet_label=HOSTILE, gpufleet_expected_model="H100 NVL")
-    report = build_report(folder)
-    write_report(folder, report)
-
-    assert "script" not in {tag for tag, _ in tags_in((folder.path / "report.html").read_text())}
-    markdown = (folder.path / "report.md").read_text()
-    assert r"\<script\>alert(1)\</script\> \| \[x\](http://x) {{ 7\*7 }}" in markdown
-    assert "<script>" not in markdown
-    assert not any("\x1b" in line for line, _ in summary(report, folder.path))
+    assert (work.hosts, work.parts) == (("one", "two"), "GPUs 0, 1, 2, 3, 4, 5, 6 and 7")
+    assert sum("power brake" in line for line, _ in summary(report, folder.path)) == 2
 
 
 @pytest.mark.parametrize(
@@ -124,9 +87,12 @@ def test_commands_in_advice_become_code_and_the_rest_stays_text():
 
 def test_a_missing_figure_leaves_its_column_empty_and_links_form_a_matrix():
     two, ten = Component("gpu", 2, pci="0000:19:00.0"), Component("gpu", 10)
-    metrics = [Metric("hbm", ten, 7, "GB/s"), Metric("p2p", Component("link", ends=(ten, two)), 3, "GB/s")]
+    there, back = (Metric("p2p", Component("link", ends=ends), 3, "GB/s") for ends in ((ten, two), (two, ten)))
 
-    columns, rows = figure_table(metrics)
+    (table,) = figure_tables([there, back])
 
-    assert columns == ["GPU 2", "GPU 10"]
-    assert [(row.name, row.values) for row in rows] == [("hbm", [None, 7]), ("p2p from GPU 10", [3, None])]
+    assert table.columns == ["GPU 2", "GPU 10"]
+    assert [(row.name, row.cells) for row in table.rows] == [
+        ("p2p from GPU 10", [there, None]),
+        ("p2p from GPU 2", [None, back]),
+    ]

@@ -48,18 +48,16 @@ def slow_own_copies(loaded: Loaded) -> Iterator[Observation]:
         if copy.path != "p2p" and copy.gb_s:
             figure = _figure(loaded, copy, copy.gb_s)
             yield figure.metric
-            if copy.path == "hbm" and loaded.speed_counts and _is_large(loaded):
-                yield from impossible(figure, loaded.before.model(loaded.gpu(copy.gpu)).memory_gb_s)
+            yield from impossible(figure)
             yield from figure.if_slow(_PATHS[copy.path][1])
 
 
 def slow_peer_copies(loaded: Loaded) -> Iterator[Observation]:
     copies = [each for each in loaded.load.results.copies if each.path == "p2p"]
     figures = {copy: _figure(loaded, copy, copy.gb_s) for copy in copies if copy.gb_s}
-    for copy, figure in figures.items():
+    for figure in figures.values():
         yield figure.metric
-        if loaded.speed_counts:
-            yield from impossible(figure, loaded.before.model(loaded.gpu(copy.gpu)).nvlink_gb_s)
+        yield from impossible(figure)
     for part, slow in _blame(loaded, [copy for copy, figure in figures.items() if figure.shortfall]):
         worst = figures[min(slow, key=lambda copy: copy.gb_s or 0)]
         cells = ", ".join(f"{copy.gpu} to {copy.peer}: {copy.gb_s:g}" for copy in slow)
@@ -92,12 +90,18 @@ def _figure(loaded: Loaded, copy: Copy, gb_s: float) -> Figure:
     keys = _reference_keys(loaded, copy) if _is_large(loaded) else ()
     measure = by_reference(loaded, copy.path, loaded.settings["expected_gb_s"], *keys)
     # Host copies differ from slot to slot by design, and so do the routes between GPUs that no NVSwitch joins.
-    if _is_large(loaded) and (copy.path == "hbm" or (copy.path == "p2p" and _is_switched(loaded, copy))):
+    is_uniform = copy.path == "hbm" or (copy.path == "p2p" and _is_switched(loaded, copy))
+    if _is_large(loaded) and is_uniform:
         alike = [each for each in loaded.load.results.copies if each.path == copy.path]
         measure += by_its_like(
             loaded, [each.gb_s for each in alike if each.gb_s and loaded.are_alike(each.gpu, copy.gpu)]
         )
-    return Figure(copy.path, _PATHS[copy.path][0], _part(loaded, copy), gb_s, "GB/s", measure)
+    (what, id_), model = _PATHS[copy.path], loaded.before.model(loaded.gpu(copy.gpu))
+    kind = loaded.kind_of(*_ends(copy), by_slot=not is_uniform), None if is_uniform else copy.peer
+    like = loaded.like(id_, what, ["buffer_mib"], kind, case="copy" if copy.path == "p2p" else None)
+    peak = {"hbm": model.memory_gb_s if _is_large(loaded) else None, "p2p": model.nvlink_gb_s}.get(copy.path)
+    like, peak = like if _is_large(loaded) else None, peak if loaded.speed_counts else None
+    return Figure(copy.path, what, _part(loaded, copy), gb_s, "GB/s", measure, like, peak)
 
 
 def _reference_keys(loaded: Loaded, copy: Copy) -> tuple[str | None, ...]:

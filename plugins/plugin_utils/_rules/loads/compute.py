@@ -47,11 +47,12 @@ def slow_products(loaded: Loaded) -> Iterator[Observation]:
         alike = [each for each in gemms if each.dtype == gemm.dtype and loaded.are_alike(each.gpu, gemm.gpu)]
         measure = by_reference(loaded, name, own, None if is_capped else model.key)
         measure += by_its_like(loaded, [each.tflops for each in alike if each.tflops])
-        figure = Figure(gemm.dtype, f"the {gemm.dtype} product", part, gemm.tflops, "TFLOPS", measure)
+        what, peak = f"the {gemm.dtype} product", model.peak_tflops.get(gemm.dtype) if loaded.speed_counts else None
+        like = loaded.like("gemm-slow", what, ["matrix_size", "warmup", "iterations"], loaded.kind_of(gemm.gpu))
+        figure = Figure(gemm.dtype, what, part, gemm.tflops, "TFLOPS", measure, like, peak)
         yield figure.metric
         yield Metric(f"{gemm.dtype}.spread", part, gemm.spread_pct or 0, "%")
-        if loaded.speed_counts:
-            yield from impossible(figure, model.peak_tflops.get(gemm.dtype))
+        yield from impossible(figure)
         yield from figure.if_slow("gemm-slow")
 
 

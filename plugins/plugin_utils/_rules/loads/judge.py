@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ....module_utils._measurements.load import Hold, Load
 from ..._catalog.remedies import remedy_for
 from ..folding import fold
 from ..host import Host
-from ..results import HOST, Finding, Gap, Judgement, Metric, Status, finding, status_of
+from ..results import HOST, Finding, Gap, Hindrance, Judgement, Status, concluded, error_for, finding
 from . import bandwidth, compute, dcgm, fabric, nccl, ranks, rdma, stress, telemetry, training, workers
-from .loaded import Loaded, Obstacle, Rule
+from .loaded import Loaded, Obstacle, Rule, sorted_out
 
 _EVERY_LOAD: tuple[Rule, ...] = (*workers.RULES, *telemetry.RULES)
 _RULES: Mapping[str, tuple[Rule, ...]] = {
@@ -41,16 +42,14 @@ def judge_load(check: str, load: Load, settings: Mapping[str, Any]) -> Judgement
         obstacles = [
             remedy_for(load.results.complaint) or f"{load.engine} did not run as asked: {load.results.complaint}"
         ]
-    status, reason = status_of(findings, could_not_measure=bool(obstacles)), "; ".join(dict.fromkeys(obstacles))
-    if load.hold and status is not Status.FAIL:
-        status, reason = _status_of_hold(load, settings), load.hold_detail
-    elif status is Status.PASS and load.results.gemms and all(each.unavailable for each in load.results.gemms):
-        status, reason = Status.NOT_APPLICABLE, "the GPUs have none of the precisions that were asked for"
-    gaps = [each for each in seen if isinstance(each, Gap)]
-    if status is Status.FAIL and reason:
-        gaps, reason = [*gaps, Gap(f"part of the {check} check", reason)], ""
-    metrics = tuple(each for each in seen if isinstance(each, Metric))
-    return Judgement(status, reason or None, findings, metrics, tuple(gaps), load.engine)
+    hindrance = Hindrance(_status_of_hold(load, settings), load.hold_detail) if load.hold else error_for(obstacles)
+    if not (findings or hindrance) and load.results.gemms and all(each.unavailable for each in load.results.gemms):
+        hindrance = Hindrance(Status.NOT_APPLICABLE, "the GPUs have none of the precisions that were asked for")
+    judgement = concluded(findings, hindrance, engine=load.engine, **sorted_out(seen))
+    unfinished = (
+        [Gap(f"part of the {check} check", hindrance.reason or "")] if hindrance and judgement.outranked else []
+    )
+    return replace(judgement, not_checked=(*judgement.not_checked, *unfinished))
 
 
 def _status_of_hold(load: Load, settings: Mapping[str, Any]) -> Status:

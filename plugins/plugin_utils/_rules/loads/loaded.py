@@ -1,13 +1,14 @@
 """A host that has been under load, as the rules see it."""
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ....module_utils._measurements.gpu import Gpu
 from ....module_utils._measurements.load import Ending, Load
 from ..host import Host
-from ..results import Component, Finding, Gap, Metric
+from ..results import Component, Curve, Finding, Gap, Like, Metric, Vote
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,23 @@ class Obstacle:
     reason: str
 
 
-Observation = Finding | Metric | Gap | Obstacle
+Observation = Finding | Metric | Gap | Curve | Vote | Obstacle
+_MOST_POINTS = 40
+
+
+def sorted_out(seen: Sequence[Observation]) -> dict[str, Any]:
+    """Under their names in a judgement."""
+    kinds = {"metrics": Metric, "curves": Curve, "votes": Vote}
+    found = {name: tuple(each for each in seen if isinstance(each, kind)) for name, kind in kinds.items()}
+    return {**found, "not_checked": tuple(dict.fromkeys(each for each in seen if isinstance(each, Gap)))}
+
+
+def curve(name: str, unit: str, x_unit: str, x: Sequence[float], series: Mapping[str, Sequence[float | None]]) -> Curve:
+    """Thinned out to what a small chart can show. The run folder has every point."""
+    step = math.ceil(len(x) / _MOST_POINTS) or 1
+    return Curve(
+        name, unit, x_unit, tuple(x[::step]), {label: tuple(each[: len(x) : step]) for label, each in series.items()}
+    )
 
 
 @dataclass(frozen=True)
@@ -53,6 +70,17 @@ class Loaded:
     def are_alike(self, one: int, other: int) -> bool:
         mine, theirs = self.gpu(one), self.gpu(other)
         return (mine.device_id, mine.power_limit_w) == (theirs.device_id, theirs.power_limit_w)
+
+    def like(self, id_: str, what: str, settings: Sequence[str], kind: Hashable, **rest: Any) -> Like | None:
+        """`settings` names those that bear on the figure."""
+        method = (self.load.engine, *(self.settings[name] for name in settings))
+        return Like(id_, what, method, kind, **rest) if self.speed_counts else None
+
+    def kind_of(self, *indexes: int, by_slot: bool = False) -> Hashable:
+        """Of some GPUs, or of all that were loaded. Temperature and host copies differ from slot to slot by design."""
+        gpus = [self.gpu(index) for index in indexes or self.load.gpus]
+        slot = (self.before.now.system.product, self.before.is_virtual, gpus[0].module_slot or gpus[0].index)
+        return tuple((gpu.device_id, gpu.power_limit_w, gpu.is_on_nvswitch) for gpu in gpus), slot if by_slot else None
 
     def part(self, *indexes: int) -> Component:
         """A GPU, or the link between two."""

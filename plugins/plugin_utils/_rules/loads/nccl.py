@@ -1,13 +1,14 @@
 """The nccl check."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ....module_utils._measurements.collectives import Sweep, Timing
 from ..grouping import grouped
 from ..phrases import listed
 from ..results import HOST, Metric, finding
-from ..yardsticks import HARD_LIMIT, Figure, Yardstick
-from .loaded import Loaded, Observation, Obstacle, PartOf
+from ..yardsticks import HARD_LIMIT, RESTLESS_LATENCY, Figure, Yardstick
+from .loaded import Loaded, Observation, Obstacle, PartOf, curve
 from .references import by_reference
 
 _FEWEST_GPUS_FOR_NVLS = 8  # with four, it gains nothing over the ring
@@ -47,10 +48,29 @@ def slow_collectives(loaded: Loaded) -> Iterator[Observation]:
     for sweeps in grouped((each for each in whole if each.is_whole), lambda each: each.collective):
         name, largest = sweeps[0].collective, _slowest(sweeps, -1)
         what = f"{name} at {largest.size_bytes / 2**20:.0f} MiB"
-        figure = Figure(f"{name}.busbw", what, HOST, largest.busbw_gb_s, "GB/s", _yardsticks(loaded, name, largest))
+        kind = loaded.kind_of(), setup.uses_nvls
+        like = loaded.like("nccl-slow", what, (), kind)
+        like = like and replace(like, method=(like.method, len(loaded.load.gpus), largest.size_bytes))
+        figure = Figure(
+            f"{name}.busbw", what, HOST, largest.busbw_gb_s, "GB/s", _yardsticks(loaded, name, largest), like
+        )
         yield figure.metric
         yield Metric(f"{name}.algbw", HOST, largest.algbw_gb_s, "GB/s")
-        yield Metric(f"{name}.latency", HOST, _slowest(sweeps, 0).time_us, "us")
+        yield Metric(
+            f"{name}.latency",
+            HOST,
+            _slowest(sweeps, 0).time_us,
+            "us",
+            like=loaded.like("nccl-slow", f"the latency of {name}", (), kind, restless=RESTLESS_LATENCY),
+        )
+        sizes = [each.size_bytes for each in sweeps[0].timings]
+        yield curve(
+            f"{name}.busbw",
+            "GB/s",
+            "bytes",
+            sizes,
+            {name: [_slowest(sweeps, at).busbw_gb_s for at in range(len(sizes))]},
+        )
         yield from figure.if_slow("nccl-slow", paths)
 
 

@@ -36,8 +36,9 @@ def blamed_ranks(
 ) -> Iterator[Observation]:
     waiting = sorted(set(range(ranks)) - {each.rank for each in diagnosis.blames})
     for blame in diagnosis.blames:
-        log = [f"its log is {name}"] if (name := log_of(blame.rank)) else []
-        yield rank_finding(blame, part_of(blame.rank), replace(diagnosis, waiting=waiting), *log)
+        log = log_of(blame.rank)
+        where = [f"its log is {log}"] if log else []
+        yield replace(rank_finding(blame, part_of(blame.rank), replace(diagnosis, waiting=waiting), *where), log=log)
     if not diagnosis.blames:
         lines = (each.line for each in diagnosis.communicators)
         lacking = [f"no dump from ranks {spans(diagnosis.without_dump)}"] if diagnosis.without_dump else []

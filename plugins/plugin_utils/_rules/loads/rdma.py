@@ -1,12 +1,14 @@
 """The rdma check: each rail to itself."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ....module_utils._measurements.network import RDMA_TESTS
 from ..._catalog.remedies import remedy_for
 from ..phrases import listed
 from ..results import HOST, Gap, finding
 from ..transfers import chosen_ports, figure_of, why_untestable
+from ..yardsticks import RESTLESS_LATENCY
 from .loaded import Loaded, Observation, Obstacle
 
 
@@ -23,8 +25,11 @@ def each_rail(loaded: Loaded) -> Iterator[Observation]:
         elif len(transfers) < len(RDMA_TESTS):
             yield Obstacle(f"perftest did not finish on {port.name}. Read its log in the run folder")
         figures = [figure_of(each, part, port.rate_gbit_s, loaded.settings) for each in transfers if each.value]
-        for figure in figures:
-            yield figure.metric
+        for figure, transfer in zip(figures, transfers, strict=False):
+            restless = RESTLESS_LATENCY if figure.unit == "us" else 0
+            kind = port.adapter, port.rate_gbit_s, loaded.before.now.system.product
+            like = loaded.like("rdma-slow", figure.what, ("message_size",), kind, case="adapter", restless=restless)
+            yield replace(figure, like=like and replace(like, method=(like.method, transfer.memory))).metric
             yield from figure.if_slow("rdma-slow", case="adapter") if loaded.speed_counts else ()
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from ..grouping import grouped, majority
 from ..phrases import counted
-from ..results import HOST, Metric, finding
+from ..results import HOST, Metric, Vote, by_vote, finding
 from .loaded import Loaded, Observation, Obstacle
 
+_SETTINGS = ("use_doubles", "use_tensor_cores", "duration_s")
 _LEAST_MEMORY_SHARE = 0.5  # of what was asked for, on an empty GPU
 
 
@@ -39,23 +40,29 @@ def wrong_bits(loaded: Loaded) -> Iterator[Observation]:
         if burn.wrong_memory_words:
             words = counted(burn.wrong_memory_words, "word")
             yield finding("memory-miscompare", part, f"patterns were held in {burn.memory_mib} MiB", words=words)
-        for name, value, unit in (("tflops", burn.tflops, "TFLOPS"), ("memory_tested", burn.memory_mib, "MiB")):
-            if value:
-                yield Metric(name, part, value, unit)
+        if burn.tflops:
+            like = loaded.like("gemm-slow", "the product under stress", _SETTINGS, loaded.kind_of(burn.gpu))
+            yield Metric("tflops", part, burn.tflops, "TFLOPS", like=like if burn.is_whole else None)
+        if burn.memory_mib:
+            yield Metric("memory_tested", part, burn.memory_mib, "MiB")
 
 
 def outvoted_checksum(loaded: Loaded) -> Iterator[Observation]:
     """A GPU that is wrong every time agrees with itself. One already caught out has no vote."""
     voters = [burn for burn in loaded.load.results.burns if burn.checksum and not burn.wrong_products]
+    # cuBLAS picks its kernels by the GPU and its own version, and each kernel rounds in its own way.
+    software = (loaded.load.results.version, loaded.before.now.driver.version, *map(loaded.settings.get, _SETTINGS[:2]))
+    for burn in voters if not loaded.is_rehearsal else ():
+        yield Vote(loaded.part(burn.gpu), burn.checksum or "", (loaded.gpu(burn.gpu).device_id, software))
     for alike in grouped(voters, lambda burn: loaded.gpu(burn.gpu).device_id):
         right = majority([burn.checksum for burn in alike])
         votes = [f"{loaded.part(burn.gpu).label}: checksum {burn.checksum}" for burn in alike]
         if right is None:
-            yield finding("silent-corruption", HOST, *votes, case="disagreement")
+            yield by_vote(finding("silent-corruption", HOST, *votes, case="disagreement"))
         for burn in alike:
             if right and burn.checksum != right:
                 evidence = f"its checksum of the seeded product is {burn.checksum}, and its like's is {right}"
-                yield finding("silent-corruption", loaded.part(burn.gpu), evidence)
+                yield by_vote(finding("silent-corruption", loaded.part(burn.gpu), evidence))
 
 
 RULES = (proof_of_work, wrong_bits, outvoted_checksum)

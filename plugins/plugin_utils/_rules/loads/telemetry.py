@@ -10,8 +10,9 @@ from typing import TypeVar
 from ....module_utils._measurements.gpu import ClockEvent
 from ....module_utils._measurements.load import Trace
 from ..heat_and_power import BUSY_PCT, LOW_CLOCK_MHZ, slowdowns, too_hot
-from ..results import Gap, Metric, finding
-from .loaded import Loaded, Observation
+from ..results import Gap, Like, Metric, finding
+from ..yardsticks import RESTLESS_TEMPERATURE
+from .loaded import Loaded, Observation, curve
 
 T = TypeVar("T")
 _SUSTAINED_SAMPLES = 3
@@ -81,7 +82,22 @@ def stress_figures(loaded: Loaded) -> Iterator[Observation]:
             ("sm_clock", trace.sm_clock_mhz, statistics.median, "MHz"),
         ):
             if busy := _while_busy(trace, values):
-                yield Metric(name, loaded.part(trace.gpu), summarize(busy), unit)
+                like = _like_in_heat(loaded, trace) if unit == "C" else None
+                yield Metric(name, loaded.part(trace.gpu), summarize(busy), unit, like=like)
+
+
+def _like_in_heat(loaded: Loaded, trace: Trace) -> Like | None:
+    settings, kind = ("use_doubles", "use_tensor_cores", "duration_s"), loaded.kind_of(trace.gpu, by_slot=True)
+    return loaded.like("thermal-outlier", "its peak", settings, kind, case="fleet", restless=RESTLESS_TEMPERATURE)
+
+
+def stress_curves(loaded: Loaded) -> Iterator[Observation]:
+    traces = loaded.load.traces if loaded.speed_counts else ()
+    at_s = min((each.at_s for each in traces), key=len, default=())
+    for name, column, unit in (
+        (("temperature", "temperature_c", "C"), ("sm_clock", "sm_clock_mhz", "MHz")) if len(at_s) > 1 else ()
+    ):
+        yield curve(name, unit, "s", at_s, {f"GPU {each.gpu}": getattr(each, column) for each in traces})
 
 
 def _peak(column: Sequence[int | None]) -> int | None:
@@ -96,4 +112,4 @@ def _while_busy(trace: Trace, column: Sequence[T | None]) -> list[T]:
 
 
 RULES = (heat_and_slowdowns, low_clock, slow_link)
-STRESS_RULES = (thermal_outlier, stress_figures)
+STRESS_RULES = (thermal_outlier, stress_figures, stress_curves)

@@ -2,12 +2,13 @@
 
 import statistics
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ....module_utils._measurements.collectives import Replica
 from ..grouping import majority
 from ..results import HOST, Metric, finding
-from ..yardsticks import SAME_METHOD, Figure, Yardstick
-from .loaded import Loaded, Observation, Obstacle, PartOf
+from ..yardsticks import Figure, Yardstick, shares_for
+from .loaded import Loaded, Observation, Obstacle, PartOf, curve
 
 _WARMUP_SHARE = 5  # the first fifth of the steps allocate memory and choose kernels
 
@@ -53,11 +54,15 @@ def speed(loaded: Loaded) -> Iterator[Observation]:
         return
     steady = steady_steps(replicas)
     tokens_s = tokens_a_second(replicas, steady)
-    figure = Figure("tokens", "training", HOST, tokens_s, "tokens/s", _yardsticks(loaded))
+    like = loaded.like("training-slow", "training", ("model", "batch_size", "seq_length", "dtype"), loaded.kind_of())
+    like = like and replace(like, method=(like.method, len(replicas)))
+    figure = Figure("tokens", "training", HOST, tokens_s, "tokens/s", _yardsticks(loaded), like)
     yield figure.metric
     for percent in (50, 90, 99):
         yield Metric(f"step_time.p{percent}", HOST, steady[min(len(steady) * percent // 100, len(steady) - 1)], "s")
     if all(None not in each.losses for each in replicas):
+        losses = [round(each, 3) for each in mean_curve(replicas)]
+        yield curve("loss", "nats", "step", range(1, len(losses) + 1), {"loss": losses})
         yield Metric("first_loss", HOST, round(mean_curve(replicas)[0], 4), "nats")
         yield Metric("last_loss", HOST, round(mean_curve(replicas)[-1], 4), "nats")
     yield from (
@@ -91,7 +96,7 @@ def mean_curve(replicas: Sequence[Replica]) -> list[float]:
 def _yardsticks(loaded: Loaded) -> list[Yardstick]:
     settings = loaded.settings
     if settings["expected_tokens_s"] and loaded.speed_counts:
-        return [Yardstick(settings["expected_tokens_s"], "the operator's own reference", SAME_METHOD)]
+        return [Yardstick(settings["expected_tokens_s"], "the operator's own reference", shares_for(settings))]
     return []
 
 

@@ -29,8 +29,9 @@ def workers_that_did_not_finish(loaded: Loaded) -> Iterator[Observation]:
             yield Obstacle(remedy)
         elif worker.ending in (Ending.CRASHED, Ending.HUNG):
             lines = [line[:300] for line in worker.last_words.splitlines() if line.strip()][-_LAST_LINES:]
-            log = f"its log is {loaded.check}-{worker.name}.log, {'which ends:' if lines else 'and is empty'}"
-            yield finding("stress-crash", part, log, *lines, ended=worker.detail)
+            log = f"{loaded.check}-{worker.name}.log"
+            lead = f"its log is {log}, {'which ends:' if lines else 'and is empty'}"
+            yield replace(finding("stress-crash", part, lead, *lines, ended=worker.detail), log=log)
 
 
 def gpus_that_fell_silent(loaded: Loaded) -> Iterator[Observation]:

@@ -1,0 +1,1 @@
+"""What takes many hosts, or two runs, to see."""

@@ -1,0 +1,61 @@
+"""Finding the run that `gpufleet_baseline` names, and refusing one that cannot serve."""
+
+from pathlib import Path
+
+from .._plan.values import PlanError
+from .._store.folder import LATEST, RunFolder, StoreError
+
+
+def find_baseline(name: str, output_dir: Path, own: RunFolder | None) -> RunFolder:
+    """By its path, its id or `latest`. `own` is the run to compare, once it has a folder."""
+    given = Path(name).expanduser()
+    path = (
+        output_dir / LATEST
+        if name.lower() == LATEST
+        else given
+        if (given / "run.json").is_file()
+        else output_dir / given
+    )
+    is_own = own is not None and path.resolve() == own.path.resolve()
+    if own and (name.lower() == LATEST or (is_own and path.name == LATEST)):
+        path = _run_before(own)
+    elif is_own:
+        raise PlanError(f"gpufleet_baseline names the run itself ({name}). Name an earlier one, or `latest`.")
+    if not (path / "run.json").is_file():
+        raise PlanError(f"gpufleet_baseline is {name}, but there is no run at {path}.")
+    folder = RunFolder(path.resolve())
+    try:
+        _check(folder)
+    except StoreError as error:
+        raise PlanError(f"gpufleet_baseline cannot be used: {error}") from None
+    return folder
+
+
+def _run_before(own: RunFolder) -> Path:
+    runs = [each for each in own.path.parent.glob("*/run.json") if not each.parent.is_symlink()]
+    order = sorted(runs, key=lambda each: (_started_at(each.parent), each.stat().st_mtime_ns))
+    at = order.index(own.path / "run.json")
+    if not at:
+        raise PlanError(f"gpufleet_baseline is `latest`, but {own.path.parent} has no run before {own.path.name}.")
+    return order[at - 1].parent
+
+
+def _started_at(path: Path) -> str:
+    try:
+        return RunFolder(path).read_run().started_at
+    except StoreError:
+        return ""
+
+
+def _check(folder: RunFolder) -> None:
+    run = folder.read_run()
+    if any(own.get("device") == "cpu" for own in run.hosts.values()):
+        raise StoreError(f"run {run.id} was a rehearsal, whose figures say nothing of the hardware.")
+    has_a_reading = False
+    for name in run.hosts:
+        for record in filter(None, (folder.read_record(name, check) for check in run.checks)):
+            if record.is_damaged:
+                raise StoreError(f"in run {run.id}, {record.reason}.")
+            has_a_reading |= record.measurement is not None
+    if not has_a_reading:
+        raise StoreError(f"run {run.id} has no reading of any host.")

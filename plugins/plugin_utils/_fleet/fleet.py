@@ -1,0 +1,72 @@
+"""The fleet's rules, in their order."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from .._rules.results import Finding, Gap
+from .._store.folder import RunFolder
+from .causes import fold_across_checks
+from .changes import Comparison
+from .checksums import vote_on_checksums
+from .comparison import Comparer
+from .counts import find_shortages
+from .drift import Drift, find_drift
+from .judged import JudgedRun, Variables, judge_run
+from .outliers import find_outliers
+from .waivers import Entry, WaiverUse, apply_waivers
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a run is judged by, beside its own settings."""
+
+    changed: Variables = field(default_factory=dict)
+    baseline: RunFolder | None = None
+    lost_baseline: Gap | None = None  # the one that the run was stored with, and why it cannot be opened now
+    waivers: Sequence[Entry] = ()
+    groups: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of the inventory
+    today: date = field(default_factory=date.today)
+
+
+@dataclass(frozen=True)
+class JudgedFleet:
+    judged: JudgedRun
+    host_findings: Mapping[str, tuple[Finding, ...]]
+    findings: tuple[Finding, ...]
+    drift: tuple[Drift, ...]
+    comparison: Comparison | None
+    waivers: tuple[WaiverUse, ...]
+
+
+def judge_fleet(folder: RunFolder, terms: Terms) -> JudgedFleet:
+    run = judge_run(folder, terms.changed)
+    findings, drift = _hold_against_each_other(run)
+    comparison = Comparison(terms.lost_baseline.what, (), (terms.lost_baseline,)) if terms.lost_baseline else None
+    if terms.baseline:
+        before = judge_run(terms.baseline, {})
+        _hold_against_each_other(before)
+        comparer = Comparer(before, run)
+        comparer.compare_readings()
+    waivers = apply_waivers(terms.waivers, run.hosts.values(), terms.groups, terms.today)
+    folded = _folded(run)
+    if terms.baseline:
+        comparison = comparer.compare_findings(_folded(before), folded)
+    return JudgedFleet(run, folded, findings, drift, comparison, waivers)
+
+
+def _hold_against_each_other(run: JudgedRun) -> tuple[tuple[Finding, ...], tuple[Drift, ...]]:
+    hosts = list(run.hosts.values())
+    find_outliers(hosts)
+    drift = (*find_shortages(hosts), *find_drift(hosts))
+    findings = (
+        *(run.job.unplaced if run.job else ()),
+        *(run.fabric.findings if run.fabric else ()),
+        *(replace(each, check="stress") for each in vote_on_checksums(hosts)),
+        *(replace(each.split, check="health") for each in drift if each.usual is None),
+    )
+    return findings, drift
+
+
+def _folded(run: JudgedRun) -> dict[str, tuple[Finding, ...]]:
+    return {name: fold_across_checks(host.findings) for name, host in run.hosts.items()}

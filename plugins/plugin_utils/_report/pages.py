@@ -1,0 +1,100 @@
+"""The formats for people, from their templates."""
+
+import base64
+import functools
+import hashlib
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from .._catalog.findings import Action
+from .._fleet.verdicts import Verdict
+from .._rules.grouping import grouped
+from .._rules.results import Finding
+from .charts import distributions, line_chart
+from .figures import figure_tables
+from .heat_maps import heat_maps, link_line
+from .model import HostReport, Report
+from .overview import gaps_by_reason, headline, racks
+from .text import html_text, html_with_code, markdown, one_line
+from .work_list import work_by_action
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_HARDWARE_WORK = (Action.RMA, Action.RESEAT)
+
+
+def markdown_report(report: Report) -> str:
+    return (
+        _environment(is_html=False)
+        .get_template("report.md.j2")
+        .render(report=report, hosts=report.with_verdict(Verdict))
+    )
+
+
+def html_report(report: Report) -> str:
+    """Its policy lets this one script run, and nothing be fetched."""
+    script = (_TEMPLATES / "report.js").read_text()
+    return (
+        _environment(is_html=True)
+        .get_template("report.html.j2")
+        .render(
+            report=report,
+            hosts=report.with_verdict(Verdict),
+            headline=headline(report),
+            work=work_by_action(report),
+            racks=racks(report),
+            distributions=list(distributions(report)),
+            maps=list(heat_maps(report)),
+            gaps=gaps_by_reason(report),
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+def tickets(report: Report) -> Iterator[tuple[str, str]]:
+    """For each host that needs hardware work."""
+    template = _environment(is_html=False).get_template("ticket.md.j2")
+    for name, host in report.hosts.items():
+        if work := [each for each in host.problems if each.action in _HARDWARE_WORK]:
+            commands = [Markup(one_line(_reproduction(name, host, each))) for each in work]
+            yield name, template.render(run=report.run, name=name, host=host, work=zip(work, commands, strict=True))
+
+
+def _reproduction(name: str, host: HostReport, found: Finding) -> str:
+    """The fabric needs partners, and a majority needs the like hosts."""
+    partners = [each[0].peer for each in grouped(host.links, lambda link: link.peer)] if found.check == "fabric" else []
+    checks = dict.fromkeys((found.check, *(each.check for each in found.symptoms)))
+    limit = [] if found.is_by_vote else ["--limit", ",".join([name, *partners[:3]])]
+    return shlex.join(
+        ["ansible-playbook", "gpufleet.validation.validate", "-b", *limit, "-e", f"gpufleet_checks={','.join(checks)}"]
+    )
+
+
+@functools.cache
+def _environment(*, is_html: bool) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=is_html,
+        finalize=html_text if is_html else _markdown_unless_safe,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        with_code=html_with_code,
+        cells=lambda row: vars(row).values(),
+        figure_tables=figure_tables,
+        link_line=link_line,
+        line_chart=line_chart,
+        one_line=one_line,
+    )
+    return environment
+
+
+def _markdown_unless_safe(value: object) -> str:
+    return str(value) if hasattr(value, "__html__") else markdown(value)

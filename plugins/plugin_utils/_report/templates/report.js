@@ -1,0 +1,56 @@
+// The report reads without this. It adds the search, the filter, the theme, and opening what a link or a printer needs.
+"use strict";
+const all = (selector) => [...document.querySelectorAll(selector)];
+const hosts = all(".host");
+const verdicts = all(".verdict button");
+const search = document.querySelector("nav input");
+const texts = new Map();
+
+function textOf(host) {
+  if (!texts.has(host)) texts.set(host, host.textContent.toLowerCase());
+  return texts.get(host);
+}
+
+function filter() {
+  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const chosen = verdicts.filter((each) => each.ariaPressed === "true").map((each) => each.value);
+  const shown = new Set();
+  for (const host of hosts) {
+    const isChosen = !chosen.length || chosen.includes(host.dataset.verdict);
+    host.hidden = !(isChosen && words.every((word) => textOf(host).includes(word)));
+    if (!host.hidden) shown.add(host.id);
+  }
+  for (const row of all("[data-hosts]")) {
+    row.hidden = !row.dataset.hosts.split(" ").some((name) => shown.has(decodeURIComponent(name)));
+  }
+  document.querySelector("nav output").value = shown.size < hosts.length ? `${shown.size} of ${hosts.length} hosts` : "";
+}
+
+function openLinkedHost(hash) {
+  const host = hosts.find((each) => each.id === decodeURIComponent(hash.slice(1)));
+  if (!host) return;
+  host.hidden = false;
+  host.open = true;
+  host.scrollIntoView();
+}
+
+search.addEventListener("input", filter);
+for (const button of verdicts) {
+  button.addEventListener("click", () => {
+    button.ariaPressed = button.ariaPressed !== "true";
+    filter();
+  });
+}
+document.getElementById("fleet:theme").addEventListener("click", () => {
+  const root = document.documentElement;
+  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = isDark ? "light" : "dark";
+});
+addEventListener("click", (event) => event.target.hash && openLinkedHost(event.target.hash));
+addEventListener("hashchange", () => openLinkedHost(location.hash));
+addEventListener("beforeprint", () => {
+  const closed = all(".host[open] details:not([open]), main > details:not([open])");
+  closed.forEach((each) => (each.open = true));
+  addEventListener("afterprint", () => closed.forEach((each) => (each.open = false)), { once: true });
+});
+openLinkedHost(location.hash);

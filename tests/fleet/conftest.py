@@ -1,0 +1,27 @@
+import shutil
+
+import pytest
+
+from tests.fleet.stored import Clone, original_records, report_of, store
+from tests.harness import needs
+
+
+@pytest.fixture(scope="session")
+def records(tmp_path_factory):
+    needs(shutil.which("cc"), "a C compiler, for the stand-in NVML")
+    return original_records(tmp_path_factory.mktemp("original"))
+
+
+@pytest.fixture
+def clones(records):
+    return lambda names: {name: Clone(records, name) for name in names}
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return lambda hosts, **variables: store(tmp_path / "reports", hosts, **variables)
+
+
+@pytest.fixture
+def judged(stored):
+    return lambda hosts, **variables: report_of(stored(hosts, **variables))

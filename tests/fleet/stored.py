@@ -1,0 +1,85 @@
+"""Stored runs of any size, cloned from the records that real jobs left on one simulated server."""
+
+import json
+import re
+import uuid
+from dataclasses import replace
+
+from plugins.plugin_utils._fleet.terms import terms_for
+from plugins.plugin_utils._plan.plan import Invocation, make_plan, read_variables
+from plugins.plugin_utils._plan.start import start_run
+from plugins.plugin_utils._report.build import build_report
+from tests.in_process import Run
+from tests.simulator.server import Server
+
+CHECKS = ["health", "memory", "compute", "nccl", "stress", "training"]
+SETTINGS = {"stress_duration_s": 4, "stress_engine": "gpu_burn"}
+_UUID = re.compile(r"GPU-[0-9a-f-]{36}")
+
+
+def original_records(folder):
+    server = Server(folder / "original", tools=["nvbandwidth", "cuda_python", "nccl_tests", "gpu_burn"])
+    run = Run(folder / "reports", {"original": server}, checks=CHECKS, **SETTINGS).run()
+    return {check: run.folder.read_record("original", check) for check in CHECKS}
+
+
+class Clone:
+    """One host's measurements as JSON, to be changed before they are stored. Its name decides its UUIDs."""
+
+    def __init__(self, records, name):
+        def own(found):
+            return f"GPU-{uuid.uuid5(uuid.NAMESPACE_URL, name + found[0])}"
+
+        self._records = records
+        self.data = {check: json.loads(_UUID.sub(own, json.dumps(each.measurement))) for check, each in records.items()}
+
+    @property
+    def now(self):
+        return self.data["health"]["now"]
+
+    def snapshots(self):
+        return [each[key] for each in self.data.values() for key in ("now", "before", "after") if key in each]
+
+    def set_gpu(self, index, **readings):
+        for snapshot in self.snapshots():
+            for gpu in snapshot["gpus"] if index == "all" else [snapshot["gpus"][index]]:
+                gpu.update(readings)
+
+    def scale(self, check, kind, key, share, **where):
+        for each in self.data[check]["results"][kind]:
+            if each[key] and all(each[name] == value for name, value in where.items()):
+                each[key] = round(each[key] * share, 2)
+
+    def set_busbw(self, collective, gb_s):
+        (sweep,) = (each for each in self.data["nccl"]["results"]["sweeps"] if each["collective"] == collective)
+        sweep["timings"][-1]["busbw_gb_s"] = gb_s
+
+    def log(self, code, gpu, text="something went wrong"):
+        device, at_s = self.now["gpus"][gpu]["pci"], self.now["system"]["uptime_s"] - 60
+        line = f"NVRM: Xid (PCI:{device}): {code}, {text}"
+        event = {"kind": "xid", "device": device, "code": code, "grade": None, "lines": 1, "last_line": line}
+        self.now["kernel_log"]["events"].append(event | {"bursts": [{"at_s": at_s, "lines": 1}]})
+
+    def records(self):
+        return [replace(self._records[check], measurement=each) for check, each in self.data.items()]
+
+
+def prefixed(variables):
+    return {f"gpufleet_{name}": value for name, value in variables.items()}
+
+
+def store(output_dir, clones, own=None, **variables):
+    """A host given as None has no result."""
+    shared = {"output_dir": str(output_dir), "checks": CHECKS, "confirm_load": True} | SETTINGS | variables
+    plan = make_plan({name: prefixed(shared | (own or {}).get(name, {})) for name in clones}, Invocation())
+    folder, _ = start_run(plan)
+    for name, clone in clones.items():
+        for record in clone.records() if clone else ():
+            folder.write_record(name, record)
+    return folder
+
+
+def report_of(folder, groups=None, **variables):
+    """As report.yml judges it."""
+    asked, hosts = read_variables(dict.fromkeys(folder.read_run().hosts, prefixed(variables)))
+    return build_report(folder, terms_for(folder, asked, hosts, groups or {}))

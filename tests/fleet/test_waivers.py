@@ -1,0 +1,133 @@
+from datetime import date
+
+import pytest
+
+from plugins.plugin_utils._fleet.waiver_file import read_waivers
+from plugins.plugin_utils._fleet.waivers import Entry
+from plugins.plugin_utils._plan.values import PlanError
+from plugins.plugin_utils._report.terminal import summary
+from tests.fleet.stored import report_of
+from tests.fleet.test_outliers import hot_gpu, narrow_link
+
+PLAIN = """# Accepted until the risers come.
+- id: pcie-width-degraded
+  hosts: [gpu-03, "rack7-*"]
+  part: GPU 5
+  reason: Riser on order, café ticket 4711
+  expires: 2999-03-31
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, encoding="utf-8", newline="\n"):
+        (tmp_path / "waivers.yml").write_text(text, encoding=encoding, newline=newline)
+        return tmp_path / "waivers.yml"
+
+    return write
+
+
+def waiver(id_="pcie-width-degraded", hosts="a", part="", expires="2999-01-01"):
+    return f"- {{id: {id_}, hosts: '{hosts}', part: '{part}', reason: known, expires: {expires}}}\n"
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        PLAIN.replace("id: pcie-width", "ID: PCIe-Width").replace("expires", "Expires"),
+        PLAIN.replace("2999-03-31", '"2999-03-31"'),
+        PLAIN.replace("2999-03-31", "2999-03-31T00:00:00Z"),
+        PLAIN.replace('[gpu-03, "rack7-*"]', "gpu-03, rack7-*"),
+        PLAIN.replace("# Accepted until the risers come.", "waivers:"),
+    ],
+)
+def test_a_file_as_people_save_it(file, text, encoding, newline):
+    reason = "Riser on order, café ticket 4711"
+    entry = Entry(2, "pcie-width-degraded", ("gpu-03", "rack7-*"), "GPU 5", reason, date(2999, 3, 31))
+    assert read_waivers(file(text, encoding, newline)) == (entry,)
+
+
+@pytest.mark.parametrize("text", ["", "# none\n", "---\n", "[]", "waivers:\n"])
+def test_a_file_with_no_waiver(file, text):
+    assert read_waivers(file(text)) == ()
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "words"),
+    [
+        ("width-degraded", "width-degarded", "line 2: there is no finding .* Did you mean pcie-width-degraded"),
+        ("2999-03-31", "03/04/2999", "line 6: expires must be a date"),
+        ("2999-03-31", "2999-02-30", "line 6: expires must be a date"),
+        ("  expires: 2999-03-31\n", "", "line 2: the waiver needs `expires`"),
+        ("Riser on order, café ticket 4711", "", "line 5: the waiver needs `reason`"),
+        ("part:", "parts:", "line 4: a waiver has no key 'parts'. Did you mean part"),
+        ("  part: GPU 5", "  id: gpu-hot", "line 4: id is given twice"),
+        ("  part:", "\tpart:", "line 4: this is not YAML"),
+        (PLAIN, "id: gpu-hot", "line 1: the file must be a list"),
+    ],
+)
+def test_a_wrong_file_names_its_line(file, right, wrong, words):
+    with pytest.raises(PlanError, match=words):
+        read_waivers(file(PLAIN.replace(right, wrong)))
+
+
+@pytest.fixture
+def narrow(clones, stored):
+    hosts = clones("a")
+    narrow_link(hosts["a"])
+    return lambda **variables: stored(hosts, **variables)
+
+
+@pytest.mark.parametrize(
+    ("entry", "verdict"),
+    [
+        (waiver(), "pass"),
+        (waiver(hosts="A", part="gpu5"), "pass"),
+        (waiver(hosts="new_rack", part="BB:00.0"), "pass"),
+        (waiver(hosts="all", part="GPU 4"), "fail"),
+        (waiver(hosts="b"), "fail"),
+        (waiver(id_="host-copy-slow"), "fail"),
+        (waiver(expires="2020-01-01"), "fail"),
+        (waiver(expires="2020-01-01") + waiver(), "pass"),
+        (waiver(expires=date.today()), "pass"),
+    ],
+)
+def test_whom_a_waiver_covers(narrow, file, entry, verdict):
+    host = report_of(narrow(), {"new_rack": ["a"]}, waivers=str(file(entry))).hosts["a"]
+
+    (found,) = (each for each in host.findings if each.id == "pcie-width-degraded")
+    assert (host.verdict.value, found.waived) == (verdict, verdict == "pass")
+
+
+def test_an_expired_waiver_says_so(narrow, file):
+    folder = narrow()
+    report = report_of(folder, waivers=str(file(waiver(expires="2020-01-01"))))
+
+    assert "it expired on 2020-01-01" in report.hosts["a"].problems[0].waiver_line
+    assert any("line 1 expired on 2020-01-01" in line for line, _ in summary(report, folder.path))
+
+
+def test_a_run_keeps_its_waivers(narrow, file):
+    folder = narrow(waivers=str(file(waiver())))
+    file("not a waiver").unlink()
+    assert report_of(folder).hosts["a"].verdict.value == "pass"
+
+
+def test_a_waived_warning_does_not_hide_a_worse_symptom(clones, judged, file):
+    hosts = clones("a")
+    hot_gpu(hosts["a"])
+    host = judged(hosts, waivers=str(file(waiver("sw-thermal-slowdown")))).hosts["a"]
+    assert [each.id for each in host.problems] == ["gemm-slow"]
+
+
+def test_a_waiver_makes_no_pass_of_a_check_that_could_not_measure(clones, judged, file):
+    hosts = clones("a")
+    narrow_link(hosts["a"])
+    hosts["a"].now["unread"]["kernel_log"] = "permission denied"
+
+    host = judged(hosts, waivers=str(file(waiver()))).hosts["a"]
+
+    assert host.verdict.value == "incomplete"
+    assert "kernel log was not seen" in host.checks["health"].reason
