@@ -5,7 +5,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 # Ansible insists on a UTF-8 locale.
 export LC_ALL := C.UTF-8
 
-.PHONY: setup demo test test-gpu lint scorecard bench docs
+.PHONY: setup demo test test-gpu lint scorecard bench docs dist
 
 setup: $(VENV)/controller.installed
 
@@ -39,6 +39,10 @@ bench: $(VENV)/test.installed
 
 docs: $(VENV)/test.installed
 	python -m scripts.reference_pages
+
+dist: $(VENV)/test.installed
+	hatchling build --target wheel --directory dist
+	ansible-galaxy collection build --force --output-path dist </dev/null
 
 $(VENV)/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gpufleet needs Python 3.11 or later: set PYTHON")'

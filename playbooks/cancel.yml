@@ -6,3 +6,9 @@
     - name: End the load that gpufleet is running
       gpufleet.validation.gpu_job:
         state: cancelled
+
+    - name: Tell Slurm
+      ansible.builtin.include_role:
+        name: gpufleet.validation.slurm
+        tasks_from: cancel.yml
+      when: gpufleet_slurm | default(false, true) | bool

@@ -1,9 +1,34 @@
 ---
-- name: Check the hosts
+# The validate role in three plays, so that gpufleet_batch holds back the single-host loads alone.
+- name: Plan the run and check health
   hosts: all
   gather_facts: false
-  roles:
-    - gpufleet.validation.validate
+  tasks:
+    - name: Begin
+      ansible.builtin.import_role:
+        name: gpufleet.validation.validate
+        tasks_from: begin.yml
+      vars:
+        _gpufleet_batches: true
+
+- name: Load each host
+  hosts: all
+  gather_facts: false
+  serial: "{{ gpufleet_batch | default(0, true) }}"
+  tasks:
+    - name: Run the loads
+      ansible.builtin.import_role:
+        name: gpufleet.validation.validate
+        tasks_from: loads.yml
+
+- name: Test the network between the hosts
+  hosts: all
+  gather_facts: false
+  tasks:
+    - name: Check the fabric
+      ansible.builtin.import_role:
+        name: gpufleet.validation.fabric
+        tasks_from: check.yml
 
 - name: Report
   ansible.builtin.import_playbook: report.yml

@@ -1,14 +1,26 @@
-"""Write the reference pages under docs/ from the catalogue and the options: `make docs`."""
+"""Write the reference pages and the roles' argument specs from the catalogue and the options: `make docs`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import yaml
 
 from plugins.module_utils._options import HOST_OPTIONS, JOB_OPTIONS, Option
 from plugins.plugin_utils._catalog.findings import FINDINGS
 from plugins.plugin_utils._catalog.models import MODELS
 from plugins.plugin_utils._catalog.profiles import PROFILES
 from plugins.plugin_utils._catalog.xids import XIDS
-from plugins.plugin_utils._plan.variables import CHECKS, PLAN_OPTIONS, PREFIX, RUN_OPTIONS, VARIABLES
+from plugins.plugin_utils._plan.variables import (
+    CHECKS,
+    HOOK_OPTIONS,
+    INSTALL_OPTIONS,
+    PLAN_OPTIONS,
+    PREFIX,
+    RUN_OPTIONS,
+    SLURM_OPTIONS,
+    VARIABLES,
+)
 from plugins.plugin_utils._rules.grouping import grouped
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -76,6 +88,8 @@ def _variables() -> Iterator[str]:
         "Each host": [*HOST_OPTIONS, *PLAN_OPTIONS],
         "Every load": list(JOB_OPTIONS),
         **{f"The {check} check": [name for name in VARIABLES if name.startswith(f"{check}_")] for check in CHECKS},
+        "Schedulers": [*SLURM_OPTIONS, *HOOK_OPTIONS],
+        "The install_deps role": list(INSTALL_OPTIONS),
     }
     for title, names in sections.items():
         if names:
@@ -110,9 +124,40 @@ def _models() -> Iterator[str]:
     yield from (f"{number}. {source}" for source, number in sources.items())
 
 
+def _argument_specs(summary: str, names: Iterable[str], example: str) -> str:
+    """They leave defaults and types to the plan, which takes text and empty values too."""
+    options = {
+        f"{PREFIX}{name}": {
+            "type": "raw",
+            "description": re.sub(r"`([^`]+)`", r"C(\1)", f"{text}{f' Default: {default}.' if default else ''}"),
+        }
+        for name in names
+        for _, default, text in [_variable(name, VARIABLES[name])]
+    }
+    spec = {"main": {"short_description": summary, "options": options, "examples": example}}
+    return "---\n# Made by `make docs`. Change the source, not this file.\n" + yaml.safe_dump(
+        {"argument_specs": spec}, sort_keys=False, width=110
+    )
+
+
 def pages() -> dict[Path, str]:
     made = {"findings": _findings(), "variables": _variables(), "models": _models()}
-    return {DOCS / f"{name}.md": "\n".join([_GENERATED, *lines]).rstrip() + "\n" for name, lines in made.items()}
+    roles = {
+        "install_deps": _argument_specs(
+            "Install torch, RDMA packages and your own tools",
+            [*INSTALL_OPTIONS, "tools_dir", "device", "environment"],
+            "- hosts: new_rack\n  become: true\n  roles: [gpufleet.validation.install_deps]\n",
+        ),
+        "slurm": _argument_specs(
+            "Drain an idle Slurm node for its loads",
+            SLURM_OPTIONS,
+            "- import_playbook: gpufleet.validation.validate\n  vars: {gpufleet_slurm: true}\n",
+        ),
+    }
+    return {
+        **{DOCS / f"{name}.md": "\n".join([_GENERATED, *lines]).rstrip() + "\n" for name, lines in made.items()},
+        **{DOCS.parent / f"roles/{name}/meta/argument_specs.yml": text for name, text in roles.items()},
+    }
 
 
 if __name__ == "__main__":

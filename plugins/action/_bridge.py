@@ -76,7 +76,7 @@ class Bridge(ActionBase):
     def call(self, module: str, arguments: dict[str, Any], busy_s: float = 0) -> dict[str, Any]:
         """Run a module that may take `busy_s` on the host, and return its measurement."""
         given = {name: value for name, value in arguments.items() if value is not None and name != "profile"}
-        if module != "gpu_job":
+        if module not in ("gpu_job", "_slurm_node"):
             given["_pynvml"] = _PYNVML
         try:
             with _deadline(busy_s + _CALL_SLACK_S):

@@ -5,6 +5,7 @@ from typing import Any
 from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
+from ansible.utils.vars import load_extra_vars
 
 from ..plugin_utils._plan.plan import Invocation, make_plan
 from ..plugin_utils._plan.start import start_run
@@ -28,6 +29,7 @@ class ActionModule(ActionBase):
             skip_tags=list(task_vars["ansible_skip_tags"]),
             is_limited=bool(task_vars.get("ansible_limit")),
             is_check_mode=self._task.check_mode,
+            takes_batch="_gpufleet_batches" in task_vars and "gpufleet_batch" in load_extra_vars(self._loader),
             profile=self._task.args.get("profile"),
         )
         try:
@@ -45,4 +47,4 @@ class ActionModule(ActionBase):
             "checks": list(run.checks),
             "hosts": len(run.hosts),
         }
-        return {"changed": False, "planned": {**planned, "resumed": plan.run["resume"]}}
+        return {"changed": False, "planned": {**planned, "resumed": plan.run["resume"], "has_hooks": plan.has_hooks}}

@@ -11,7 +11,7 @@ from ..plugin_utils._fleet.verdicts import Verdict
 from ..plugin_utils._plan.plan import read_variables
 from ..plugin_utils._plan.values import PlanError
 from ..plugin_utils._report.build import build_report
-from ..plugin_utils._report.for_machines import stats
+from ..plugin_utils._report.for_machines import for_slurm, stats
 from ..plugin_utils._report.formats import write_report
 from ..plugin_utils._report.model import FAILING
 from ..plugin_utils._report.own_templates import own_templates, write_own
@@ -44,4 +44,4 @@ class ActionModule(ActionBase):
         failing = {name: host.verdict.value for name, host in report.with_verdict(FAILING[asked["fail_on"]]).items()}
         if failing and failing.keys().isdisjoint(in_play) and not task_vars.get("ansible_limit"):
             return {"failed": True, "msg": f"The run has bad hosts that are not in this play: {', '.join(failing)}"}
-        return {"changed": False, "failing": failing, "stats": stats(report, folder.path)}
+        return {"changed": False, "failing": failing, "stats": stats(report, folder.path), **for_slurm(report)}

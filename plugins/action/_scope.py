@@ -15,7 +15,7 @@ from ..plugin_utils._plan.variables import PREFIX
 from ..plugin_utils._rules.checks import judge
 from ..plugin_utils._rules.results import Status
 from ..plugin_utils._store.folder import RunFolder
-from ..plugin_utils._store.records import Record
+from ..plugin_utils._store.records import HOLD, Record
 
 # The plan's result is registered under this name. Unlike a fact, it cannot reach a fact cache and outlive the run.
 RUN_VARIABLE = "_gpufleet_run"
@@ -49,8 +49,15 @@ class CurrentRun:
         return record if not is_open or (record and record.job_id) else None
 
     def records_before(self, host: str, check: str) -> list[Record]:
-        found = (self.folder.read_record(host, each) for each in self.checks[: self.checks.index(check)])
+        found = (self.folder.read_record(host, each) for each in (HOLD, *self.checks[: self.checks.index(check)]))
         return [record for record in found if record]
+
+    def hold(self, host: str, reason: str | None) -> None:
+        """Keep every load off the host for the scheduler's sake, or with no reason stop doing so."""
+        if reason or self.folder.read_record(host, HOLD):
+            self.folder.write_record(
+                host, Record(HOLD, status="skipped" if reason else "not_applicable", reason=reason)
+            )
 
     def claim(self, host: str, files: Mapping[str, str]) -> list[str]:
         """Those of these files, each with its mark, that no other host has taken."""

@@ -31,4 +31,6 @@ class ModuleDocFragment:
     NCCL_TEST = _fragment(MODULE_OPTIONS["nccl_test"])
     RDMA_TEST = _fragment(MODULE_OPTIONS["rdma_test"])
     FABRIC_ROUND = _fragment(MODULE_OPTIONS["_fabric_round"])
+    SOFTWARE_INFO = _fragment(MODULE_OPTIONS["_software_info"])
+    SLURM_NODE = _fragment(MODULE_OPTIONS["_slurm_node"])
     TRAINING_SIM = _fragment(MODULE_OPTIONS["training_sim"])

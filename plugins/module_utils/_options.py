@@ -65,7 +65,9 @@ HOST_OPTIONS: Options = {
 
 # Set by `gpufleet_<option>`, for every load.
 JOB_OPTIONS: Options = {
-    "python": Option("str", "The interpreter with torch, on the host. By default, the one that Ansible uses."),
+    "python": Option(
+        "str", "The interpreter with torch, on the host. By default, that of install_deps, else Ansible's."
+    ),
     "work_dir": Option(
         "str", "Where job folders go on the host. Use a local disk, since homes are often shared.", default="/var/tmp"
     ),
@@ -267,6 +269,23 @@ MODULE_OPTIONS: Mapping[str, Options] = {
     "dcgm_diag": {**options_of("dcgm"), **_WAIT},
     "rdma_test": {**options_of("rdma"), **_WAIT},
     "_fabric_round": options_of("fabric"),
+    "_software_info": {
+        **options_of("facts"),
+        "python": JOB_OPTIONS["python"],
+        "base_python": Option("str", "The interpreter that a virtual environment would be made from."),
+        "packages": Option("list", "The distribution's packages to look for."),
+        "try_out": Option("bool", "Start torch and each program too.", default=False),
+    },
+    "_slurm_node": {
+        **{name: HOST_OPTIONS[name] for name in ("tools_dir", "environment")},
+        "node": Option("str", "The node's name in Slurm."),
+        "step": Option(
+            "str", "Before the loads, after the report, or after an interruption.", choices=("take", "settle", "cancel")
+        ),
+        "run": Option("str", "The run's id."),
+        "failure": Option("str", "The check and the finding that failed the host."),
+        "passed": Option("list", "The checks that it passed."),
+    },
     "gpu_job": {
         "job_id": Option("str", "The job that a load module returned. By default, the one running, else the latest."),
         "check": Option("str", "Inside a run, the check whose job is meant.", choices=LOAD_CHECKS[:-1]),

@@ -27,7 +27,7 @@ class Engine:
 
 
 # In order of preference. For stress that is torch, which checks more.
-_ENGINES = {
+ENGINES = {
     "memory": (Engine("nvbandwidth", run_nvbandwidth, "nvbandwidth"), Engine("torch", run_memory)),
     "compute": (Engine("torch", run_compute),),
     "nccl": (
@@ -48,7 +48,7 @@ def choose_engine(check: str, options: Mapping[str, Any]) -> tuple[Engine, str]:
     wanted = "torch" if options["device"] == "cpu" and check != "rdma" else options.get("engine", "auto")
     # torch serves every check, so where there is a choice its remedy is the one to give.
     obstacle = HeldError(Hold.NOT_APPLICABLE, "this is a rehearsal, and the check needs a real GPU")
-    for engine in _ENGINES[check]:
+    for engine in ENGINES[check]:
         if wanted in ("auto", engine.name):
             try:
                 return engine, installed(engine.program, options) if engine.program else python_with_torch(options)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import subprocess
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,10 +14,11 @@ from .._jobs.party import Party
 from .._jobs.workers import Running, Task
 from .._measurements.load import Ending, Results, Worker
 from .._measurements.network import RDMA_TESTS, Order, Rail, Transfer
+from .._probes.programs import ask
 from .._probes.sockets import free_port, is_listening
 from .._tools import perftest
 
-_HELP_S, _SLACK_S, _SERVER_EXIT_S = 30, 30, 2
+_SLACK_S, _SERVER_EXIT_S = 30, 2
 _LATENCY_BYTES, _LATENCY_ITERATIONS = 8, 1000
 _REHEARSAL_BYTES, _REHEARSAL_ITERATIONS = 16 << 10, 20
 
@@ -34,7 +34,7 @@ class Perftest:
     def __init__(self, bench: Bench, party: Party, order: Order, program: str, options: Mapping[str, Any]) -> None:
         self._bench, self._party, self._order, self._options = bench, party, order, options
         self._folder, self._is_rehearsal = os.path.dirname(program), bench.options["device"] == "cpu"
-        self._gpu_memories = [] if self._is_rehearsal else perftest.memories(_help_of(program))
+        self._gpu_memories = [] if self._is_rehearsal else perftest.memories(ask([program, "--help"]).output)
 
     def transfers(self) -> Iterator[Transfer]:
         for rail in self._order.rails:
@@ -117,11 +117,3 @@ def _error(worker: Worker, output: perftest.Output) -> str | None:
         return output.error
     last_line = worker.last_words.rpartition("\n")[2][:200] if worker.ending is Ending.CRASHED else ""
     return output.error or last_line or f"it {worker.detail}"
-
-
-def _help_of(program: str) -> str:
-    try:
-        done = subprocess.run([program, "--help"], capture_output=True, timeout=_HELP_S, check=False)
-    except subprocess.TimeoutExpired:
-        return ""
-    return done.stdout.decode(errors="replace")

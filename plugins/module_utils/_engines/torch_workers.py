@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
-import subprocess
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,6 +14,7 @@ from .._jobs.guard import HeldError
 from .._jobs.workers import Target, Task
 from .._measurements.codec import from_json
 from .._measurements.load import Ending, Hold, Results
+from .._probes.programs import ask
 
 _WORKER = f"{__name__.rsplit('.', 2)[0]}._workloads.worker"
 _ASK_S = 60
@@ -27,21 +28,22 @@ print("absent" if not spec else "cuda" if build.get("cuda") else "cpu")
 _REMEDY = "or set gpufleet_python to an interpreter that has it"
 
 
+def torch_python(options: Mapping[str, Any]) -> str:
+    """The operator's, else the one that install_deps made, else Ansible's."""
+    installed = os.path.join(options["tools_dir"], "venv/bin/python")
+    return str(options["python"] or (installed if os.path.exists(installed) else sys.executable))
+
+
 def python_with_torch(options: Mapping[str, Any]) -> str:
-    python = str(options["python"] or sys.executable)
-    try:
-        asked = subprocess.run([python, "-c", _ASK], capture_output=True, text=True, timeout=_ASK_S, check=False)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        why = getattr(error, "strerror", "it hangs")
-        raise HeldError(Hold.NOT_INSTALLED, f"{python} does not run ({why}). Correct gpufleet_python") from error
-    build = asked.stdout.split()[-1:]
+    python = torch_python(options)
+    reply = ask([python, "-c", _ASK], _ASK_S)
+    build = reply.output.split()[-1:]
     if build == ["absent"]:
-        raise HeldError(Hold.NOT_INSTALLED, f"{python} has no torch. Install torch 2.4 or later, {_REMEDY}")
+        raise HeldError(Hold.NOT_INSTALLED, f"{python} has no torch. Run install_deps.yml, {_REMEDY}")
     if build not in (["cpu"], ["cuda"]):
-        said = asked.stderr.strip().rpartition("\n")[2][:200] or f"exit code {asked.returncode}"
-        raise HeldError(Hold.NOT_INSTALLED, f"{python} does not run ({said}). Correct gpufleet_python")
+        raise HeldError(Hold.NOT_INSTALLED, f"{python} does not run ({reply.last_line}). Correct gpufleet_python")
     if build == ["cpu"] and options["device"] == "cuda":
-        raise HeldError(Hold.NOT_INSTALLED, f"{python} has a torch without CUDA. Install a CUDA build, {_REMEDY}")
+        raise HeldError(Hold.NOT_INSTALLED, f"{python} has a torch without CUDA. Run install_deps.yml, {_REMEDY}")
     return python
 
 

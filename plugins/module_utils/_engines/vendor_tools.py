@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,17 +12,16 @@ from .._jobs.bench import Bench
 from .._jobs.guard import HeldError
 from .._jobs.workers import Target, Task
 from .._measurements.load import Burn, Copy, Ending, Hold, Results, Worker
-from .._probes.programs import find_program
+from .._probes.programs import ask, find_program
 from .._tools import dcgmi, gpu_burn, nvbandwidth
 
-_LIST_S = 30
 _MOST_OUTPUT_BYTES = 16 << 20
 
 
 def run_nvbandwidth(bench: Bench) -> Results:
     program, options = bench.program, bench.options
     wanted = {path: test for path, test in nvbandwidth.TESTS.items() if path != "p2p" or len(bench.targets) > 1}
-    known = _nvbandwidth_tests(program) or wanted.values()
+    known = nvbandwidth.parse_list(ask(nvbandwidth.list_command(program)).output) or wanted.values()
     tests = [test for test in wanted.values() if test in known]
     command = nvbandwidth.command(program, tests, options["buffer_mib"], options["samples"])
     (worker,) = bench.run([Task("nvbandwidth", command, bench.targets)])
@@ -43,14 +41,6 @@ def run_nvbandwidth(bench: Bench) -> Results:
         else:
             copies += _copies(path, output.matrices.get(test, []), columns)
     return Results(output.version, copies=tuple(copies))
-
-
-def _nvbandwidth_tests(program: str) -> list[str]:
-    try:
-        listed = subprocess.run(nvbandwidth.list_command(program), capture_output=True, timeout=_LIST_S, check=False)
-    except subprocess.TimeoutExpired:
-        return []
-    return nvbandwidth.parse_list(listed.stdout.decode(errors="replace"))
 
 
 def _copies(path: str, matrix: nvbandwidth.Matrix, columns: Sequence[Target]) -> Iterator[Copy]:
@@ -109,4 +99,7 @@ def _output(bench: Bench, worker: Worker) -> str:
 def installed(program: str, options: Mapping[str, Any]) -> str:
     if path := find_program(program, options["tools_dir"], os.environ):
         return path
-    raise HeldError(Hold.NOT_INSTALLED, f"{program} is not installed. Put it in {options['tools_dir']}/bin or on PATH")
+    raise HeldError(
+        Hold.NOT_INSTALLED,
+        f"{program} is not installed. Run install_deps.yml, or put it in {options['tools_dir']}/bin or on PATH",
+    )

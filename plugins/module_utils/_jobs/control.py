@@ -21,6 +21,7 @@ from .._measurements.job import JobState, JobStatus
 from .._measurements.load import Load
 from .._measurements.network import Order
 from .._options import options_of
+from .._probes.driver_container import link_driver_libraries
 from .._probes.processes import process_table
 from .folder import JOB_ID, JobFolder, WorkFolder
 from .logs import last_words
@@ -45,6 +46,11 @@ def start(check: str, options: Mapping[str, Any]) -> JobStatus:
     _copy_sources(importlib.resources.files(__name__.rsplit(".", 2)[0]), job.path / PACKAGE)
     own = {name: options[name] for name in options_of(check) if name != "environment"}
     inherited = {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
+    environment = {**inherited, **(options["environment"] or {})}
+    if link_driver_libraries(options["root"], job.path / "driver"):
+        environment["LD_LIBRARY_PATH"] = ":".join(
+            filter(None, (environment.get("LD_LIBRARY_PATH"), str(job.path / "driver")))
+        )
     with job.alive.open("w") as alive, job.log("supervisor").open("wb") as log:
         fcntl.flock(alive, fcntl.LOCK_EX)
         private = {"pynvml": options["_pynvml"], "order": options.get("_order") or {}}
@@ -52,7 +58,7 @@ def start(check: str, options: Mapping[str, Any]) -> JobStatus:
         subprocess.Popen(
             [sys.executable, "-m", f"{PACKAGE}._jobs.supervisor"],
             cwd=job.path,
-            env={**inherited, **(options["environment"] or {})},
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

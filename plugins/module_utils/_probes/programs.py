@@ -1,12 +1,36 @@
-"""Where the vendor tools are."""
+"""Finding other programs, and asking them."""
 
 from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Mapping
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 
 def find_program(name: str, tools_dir: str, environment: Mapping[str, str]) -> str | None:
     """Look in the tools folder's bin/, then on the environment's PATH."""
     return shutil.which(name, path=os.pathsep.join([f"{tools_dir}/bin", environment.get("PATH", os.defpath)]))
+
+
+@dataclass(frozen=True)
+class Reply:
+    code: int  # as a shell's, where the program could not be started or was stopped
+    output: str = ""
+    errors: str = ""
+
+    @property
+    def last_line(self) -> str:
+        return (self.errors.strip() or self.output.strip() or f"exit code {self.code}").rpartition("\n")[2][:300]
+
+
+def ask(command: Sequence[str], timeout_s: float = 30) -> Reply:
+    """Run a program that only answers a question."""
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout_s, check=False)
+    except OSError as error:
+        return Reply(127, errors=str(error.strerror))
+    except subprocess.TimeoutExpired:
+        return Reply(126, errors=f"it gave no answer for {timeout_s:.0f} s")
+    return Reply(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,6 +13,7 @@ from typing import Any
 from .._measurements.gpu import Driver, Failure, Gpu, Silence
 from .._measurements.snapshot import Health, Snapshot, System
 from .children import Children
+from .driver_container import driver_folder
 from .kernel_log import read_kernel_log
 from .nvml import ask_driver, ask_gpu, driver_from, gpu_from, load_pynvml
 from .pci import read_pci
@@ -40,7 +42,11 @@ def take_snapshot(
 ) -> Snapshot:
     root, taken_s = Path(options["root"]), time.monotonic()
     deadline = taken_s + options["probe_timeout_s"]
-    with Children(options["environment"] or {}) as children:
+    environment = dict(options["environment"] or {})
+    if folder := driver_folder(options["root"]):  # a child reads this only to find NVML
+        given = environment.get("LD_LIBRARY_PATH", os.environ.get("LD_LIBRARY_PATH", ""))
+        environment["LD_LIBRARY_PATH"] = f"{given}:{folder}".lstrip(":")
+    with Children(environment) as children:
         probes = {
             "system": children.start(lambda: [read_system(root, options["tools_dir"])]),
             "pci": children.start(lambda: [read_pci(root)]),

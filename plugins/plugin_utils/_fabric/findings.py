@@ -34,14 +34,25 @@ class PairFindings:
     def of(self, host: str, owed: Sequence[str]) -> Iterator[Observation]:
         """`owed` are the lanes on which it needs a figure to pass."""
         for lane in self._lanes.values():
-            yield from self._best_figures(host, lane.trials_of[host])
+            yield from self._best_figures(host, lane)
             if host in lane.guilty:
-                yield self._blamed(host, [each for each in lane.trials_of[host] if each.partner_of(host) in lane.good])
+                bad = (each for each in lane.trials_of[host] if each.outcome is not Outcome.GOOD)
+                yield self._blamed(host, [each for each in bad if each.partner_of(host) in lane.good])
         own = (each for each in self._unexplained.get(host, ()) if host in self.measured_by(each))
         for trials in grouped(own, lambda each: (each.pair, _PAIR_FINDINGS[each.outcome])):
             yield self._pair(host, trials)
         if unproven := [name for name in owed if not self._is_measured(host, name)]:
             yield Obstacle(self._why_unproven(host, unproven))
+        if doubtful := [
+            name for name, lane in self._lanes.items() if lane.is_open(host) and _is_far_off(lane.trials_of[host])
+        ]:
+            yield Obstacle(
+                f"it was far under the reference with every partner on {listed(doubtful)}, and nobody can be blamed yet"
+            )
+        if wrong := [
+            each.partner_of(host) for each in self._unexplained.get(host, ()) if each.outcome is Outcome.WRONG
+        ]:
+            yield Obstacle(f"an all_reduce with {listed(wrong)} gave wrong values, and either host may be at fault")
 
     def measured_by(self, trial: Trial) -> list[str]:
         return [each.host for each in self._evidence.ends[trial.round, trial.pair] if each.meeting]
@@ -70,13 +81,14 @@ class PairFindings:
             return f"it could not meet any other host ({tried[0].detail})" if tried else "it met no other host"
         return f"no partner gave it a figure on {listed(lanes)}"
 
-    def _best_figures(self, host: str, trials: Sequence[Trial]) -> Iterator[Observation]:
+    def _best_figures(self, host: str, lane: Lane) -> Iterator[Observation]:
         """A pair is as slow as its slower end, so a part's own figure is its best with any partner."""
-        own = [each for each in trials if host in self.measured_by(each)]
+        own = [each for each in lane.trials_of[host] if host in self.measured_by(each)]
         for alike in grouped((figure for each in own for figure in each.figures), lambda figure: figure.name):
             best = (min if alike[0].unit == "us" else max)(alike, key=lambda figure: figure.value)
             trial = next(each for each in own if best in each.figures)
-            is_bandwidth = trial.like is not None and best.unit != "us"
+            # Where the evidence does not decide, the figure may be its partner's, and no baseline may hold it to that.
+            is_own = trial.like is not None and best.unit != "us" and not lane.is_open(host)
             like = (
                 Like("nccl-slow" if trial.lane == NCCL else "rdma-slow", best.what, trial.like)
                 if is_bandwidth

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ...module_utils._options import PASSIVE_CHECKS
 from .._catalog.profiles import PROFILES
 from .values import PlanError, did_you_mean
-from .variables import CHECKS, PREFIX, RUN_OPTIONS, parse_variables, run_setting, settings_for
+from .variables import CHECKS, HOOK_OPTIONS, PREFIX, RUN_OPTIONS, parse_variables, run_setting, settings_for
 
 MOST_HOSTS_LOADED_UNASKED = 16
 _ANSIBLE_TAGS = {"all", "always", "never", "tagged", "untagged"}
@@ -21,6 +22,7 @@ class Invocation:
     skip_tags: Sequence[str] = ()
     is_limited: bool = False
     is_check_mode: bool = False
+    takes_batch: bool = False  # it came with -e, to a playbook whose loads are a play of their own
     profile: str | None = None  # the playbook's own, which allows no check beyond its list
 
 
@@ -29,6 +31,10 @@ class Plan:
     checks: tuple[str, ...]  # those that any host runs
     run: Mapping[str, Any]  # every one of RUN_OPTIONS
     hosts: Mapping[str, Mapping[str, Any]]  # each host's own variables
+
+    @property
+    def has_hooks(self) -> bool:
+        return any(own.get(name) for own in self.hosts.values() for name in ("slurm", *HOOK_OPTIONS))
 
 
 def make_plan(found: Mapping[str, Mapping[str, Any]], invocation: Invocation) -> Plan:
@@ -42,6 +48,16 @@ def make_plan(found: Mapping[str, Mapping[str, Any]], invocation: Invocation) ->
             f"No check is left to run on {host}. It is given {given}, which --tags and --skip-tags can only narrow"
             f"{', and a sweep runs no load' if invocation.profile == 'sweep' else ''}."
         )
+    if run["batch"] and not invocation.takes_batch and invocation.profile is None:
+        raise PlanError(
+            "gpufleet_batch works only as `-e gpufleet_batch=N` with validate.yml. "
+            "Ansible would ignore it in the inventory or in a role, and load every host at once."
+        )
+    for path in {own[name] for own in hosts.values() for name in HOOK_OPTIONS if name in own}:
+        if not Path(path).expanduser().is_file():
+            raise PlanError(
+                f"There is no task file {Path(path).absolute()}. Check gpufleet_before_load and _after_load."
+            )
     loaded = 0 if invocation.is_check_mode else sum(not set(own) <= set(PASSIVE_CHECKS) for own in checks.values())
     if loaded > MOST_HOSTS_LOADED_UNASKED and not (invocation.is_limited or run["confirm_load"]):
         raise PlanError(

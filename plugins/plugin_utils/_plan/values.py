@@ -99,11 +99,19 @@ def _mapping(value: Any) -> dict[str, str]:
     return {_text(key): _text(int(item) if isinstance(item, bool) else item) for key, item in mapping.items()}
 
 
+def _entries(value: Any) -> list[Any]:
+    """Each is a word, or a mapping that its reader checks."""
+    if not isinstance(value, list | tuple):
+        return _list(value)
+    return [dict(each) if isinstance(each, Mapping) else _text(each) for each in value]
+
+
 _PARSERS: dict[str, Any] = {
     "str": _text,
     "int": _whole_number,
     "float": _number,
     "bool": lambda value: _FLAGS[str(value).strip().lower()],
     "list": _list,
+    "entries": _entries,
     "dict": _mapping,
 }

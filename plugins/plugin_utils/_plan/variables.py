@@ -43,6 +43,7 @@ RUN_OPTIONS: Options = {
     "baseline": Option("str", "An earlier run to compare with: its folder, its id, or `latest` for the one before."),
     "waivers": Option("str", "A YAML file of findings that are accepted."),
     "templates": Option("list", "Jinja2 templates of your own, to render into the run's folder."),
+    "batch": Option("int", "Run the single-host loads on only so many hosts at a time. Only with `-e`.", minimum=1),
     "resume": Option(
         "bool", "Continue `gpufleet_run_id`, or else the latest run, and repeat no check that finished.", default=False
     ),
@@ -57,12 +58,45 @@ PLAN_OPTIONS: Options = {
     "baseline_nccl_loss_pct": Option("float", "The same for NCCL.", 10, minimum=0.1),
     "address": Option("str", "The address at which other hosts reach this one. By default, `ansible_host`."),
 }
+SLURM_OPTIONS: Options = {
+    "slurm": Option(
+        "bool", "Drain the node in Slurm for its loads, and leave it alone if it has a job.", default=False
+    ),
+    "slurm_node": Option("str", "The host's name in Slurm. By default, its inventory name up to the first dot."),
+    "slurm_host": Option("str", "The inventory host that runs `scontrol`. By default, the node itself."),
+}
+HOOK_OPTIONS: Options = {
+    "before_load": Option("str", "A task file to run before the host's loads. If it fails, the host gets none."),
+    "after_load": Option("str", "A task file to run after the report, with the host's verdict in `fleet_verdict`."),
+}
+INSTALL_OPTIONS: Options = {
+    "install_state": Option(
+        "str", "`absent` removes what was put in the tools folder.", "present", ("present", "absent")
+    ),
+    "install_python": Option("str", "The interpreter to make the virtual environment from. By default, Ansible's."),
+    "install_torch_version": Option(
+        "str", "A release of torch, such as `2.11.0`. By default, the newest of its build."
+    ),
+    "install_torch_index": Option(
+        "str",
+        "The index to take torch from, where `{build}` stands for the chosen one. `pip` means pip's own settings.",
+    ),
+    "install_transformers": Option("bool", "Install transformers too.", default=False),
+    "install_packages": Option("bool", "Install the distribution's packages, which takes root.", default=True),
+    "install_openmpi": Option("bool", "Install OpenMPI too.", default=False),
+    "install_dcgm": Option("bool", "Install DCGM too, from a repository that the host has.", default=False),
+    "install_bundle": Option("str", "A folder on the controller, which `bundle.yml` fills, to install from offline."),
+    "tools": Option("entries", "Your own builds of nccl-tests and the like, as packages, archives or git commits."),
+}
 VARIABLES: Options = {
     **RUN_OPTIONS,
     **HOST_OPTIONS,
     "gpu_type": replace(HOST_OPTIONS["gpu_type"], choices=tuple(MODELS)),
     **JOB_OPTIONS,
     **PLAN_OPTIONS,
+    **SLURM_OPTIONS,
+    **HOOK_OPTIONS,
+    **INSTALL_OPTIONS,
     **{f"health_{name}": option for name, option in LIMIT_OPTIONS.items()},
     **{
         _own_variable(check, name): option
@@ -83,6 +117,8 @@ JUDGING_VARIABLES = frozenset(
 _SHAPES = {
     "gpus": (r"[0-9]+|(?i:GPU-[0-9a-f-]+)", "indexes or UUIDs, such as 0 or GPU-5b1e..."),
     "health_xid_classes": (r"[1-9][0-9]*", "Xid numbers as its keys"),
+    "install_torch_version": (r"[0-9]+\.[0-9]+\.[0-9*]+\S*", "three numbers, such as 2.11.0"),
+    "slurm_node": (r"\w[\w.-]*", "the name of one node"),
     "environment": (r"[A-Za-z_]\w*", "variable names as its keys"),
     "run_id": (r"(?!latest$)\w[\w.+-]{0,127}", "letters, digits, '.', '_' and '-', and not be 'latest'"),
     **dict.fromkeys(("root", "tools_dir", "work_dir"), (r"/.*", "an absolute path")),
@@ -130,8 +166,8 @@ def run_setting(name: str, variables: Mapping[str, Any]) -> Any:
 
 
 def storable(variables: Mapping[str, Any]) -> dict[str, Any]:
-    """The environment may hold secrets, and no rule reads it."""
-    return {name: value for name, value in variables.items() if name != "environment"}
+    """The environment and the addresses of downloads may hold secrets, and no rule reads them."""
+    return {name: value for name, value in variables.items() if name != "environment" and name not in INSTALL_OPTIONS}
 
 
 def _variable_for(check: str, option: str) -> str:

@@ -163,3 +163,18 @@ def stats(report: Report, folder: Path) -> Mapping[str, Any]:
         "bad_hosts": list(report.with_verdict(BAD)),
         "findings": {name: [each.id for each in host.problems] for name, host in report.hosts.items() if host.problems},
     }
+
+
+def for_slurm(report: Report) -> Mapping[str, Any]:
+    """Why each failed host failed, and the checks that each host has passed."""
+    worst = {name: host.problems[0] for name, host in report.with_verdict([Verdict.FAIL]).items()}
+    return {
+        "failures": {
+            name: one_line(f"{each.check}: [{each.id}] {each.component.label}: {each.summary}")
+            for name, each in worst.items()
+        },
+        "passed": {
+            name: [check for check, result in host.checks.items() if result.status in (Status.PASS, Status.WARN)]
+            for name, host in report.hosts.items()
+        },
+    }

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...module_utils._measurements.network import Order
-from .._store.records import Record
+from .._store.records import HOLD, Record
 from .checks import host_in
 from .coverage import NO_GPU
 from .phrases import listed
@@ -21,6 +21,8 @@ def objection_to_load(check: str, earlier: Sequence[tuple[Record, Judgement]]) -
                 reason = f"load is unsafe or pointless after {each.id} on {each.component.label}"
                 return Record(check, status="skipped", reason=reason)
     for record, judgement in earlier:
+        if record.check == HOLD and record.status != "not_applicable":
+            return Record(check, status="skipped", reason=record.reason)
         # With the same words as the earlier check, so that the summary gives them once.
         if record.unreachable or (record.check == "health" and record.measurement is None):
             return Record(check, status="error", reason=judgement.reason, unreachable=record.unreachable)

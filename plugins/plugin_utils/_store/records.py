@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 FORMAT_VERSION = 1
+HOLD = "hold"  # no check, but the scheduler's objection to load
 DAMAGED = ".json is damaged"
 UNFINISHED = "no result came: its task failed, or the run ended first. Continue with -e gpufleet_resume=true"
 

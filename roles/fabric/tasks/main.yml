@@ -11,5 +11,11 @@
     - name: Check health
       gpufleet.validation.gpu_health_info:
 
+    - name: Ask the scheduler
+      ansible.builtin.include_role:
+        name: gpufleet.validation.validate
+        tasks_from: before_load.yml
+      when: _gpufleet_run.planned.has_hooks
+
     - name: Check the fabric
       ansible.builtin.import_tasks: check.yml

@@ -16,6 +16,10 @@
         aggregate: false
       run_once: true # noqa: run-once[task]
 
+    - name: Give the host back
+      ansible.builtin.include_tasks: after_load.yml
+      when: _gpufleet_hooks.run | default(none) == _gpufleet_run.stats.run_id
+
     # One message for all: Ansible prints a long error for each different one, which would bury the summary.
     - name: Fail the bad hosts
       ansible.builtin.fail:

@@ -1,78 +1,11 @@
 ---
-# The plan reads --tags itself, and a check that is not planned does nothing.
-- name: Validate
-  tags: [always]
-  block:
-    - name: Plan the run
-      gpufleet.validation._plan:
-      run_once: true # noqa: run-once[task]
-      register: _gpufleet_run
+- name: Plan the run and check health
+  ansible.builtin.import_tasks: begin.yml
 
-    - name: Check health
-      gpufleet.validation.gpu_health_info:
+- name: Run the loads
+  ansible.builtin.import_tasks: loads.yml
 
-    - name: Gather the job's evidence
-      gpufleet.validation.job_triage_info:
-
-    - name: Start the memory benchmark
-      gpufleet.validation.gpu_benchmark:
-        kind: memory
-        wait: false
-
-    - name: Collect the memory benchmark
-      gpufleet.validation.gpu_job:
-        check: memory
-
-    - name: Start the compute benchmark
-      gpufleet.validation.gpu_benchmark:
-        kind: compute
-        wait: false
-
-    - name: Collect the compute benchmark
-      gpufleet.validation.gpu_job:
-        check: compute
-
-    - name: Start the collectives
-      gpufleet.validation.nccl_test:
-        wait: false
-
-    - name: Collect the collectives
-      gpufleet.validation.gpu_job:
-        check: nccl
-
-    - name: Start the stress
-      gpufleet.validation.gpu_stress:
-        wait: false
-
-    - name: Collect the stress
-      gpufleet.validation.gpu_job:
-        check: stress
-
-    - name: Start the training
-      gpufleet.validation.training_sim:
-        wait: false
-
-    - name: Collect the training
-      gpufleet.validation.gpu_job:
-        check: training
-
-    - name: Start DCGM
-      gpufleet.validation.dcgm_diag:
-        wait: false
-
-    - name: Collect DCGM
-      gpufleet.validation.gpu_job:
-        check: dcgm
-
-    - name: Start perftest
-      gpufleet.validation.rdma_test:
-        wait: false
-
-    - name: Collect perftest
-      gpufleet.validation.gpu_job:
-        check: rdma
-
-    - name: Check the fabric
-      ansible.builtin.import_role:
-        name: gpufleet.validation.fabric
-        tasks_from: check.yml
+- name: Check the fabric
+  ansible.builtin.import_role:
+    name: gpufleet.validation.fabric
+    tasks_from: check.yml

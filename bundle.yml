@@ -1,0 +1,3 @@
+---
+- name: Run gpufleet's bundle playbook
+  ansible.builtin.import_playbook: gpufleet.validation.bundle

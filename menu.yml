@@ -1,0 +1,3 @@
+---
+- name: Run gpufleet's menu playbook
+  ansible.builtin.import_playbook: gpufleet.validation.menu

@@ -1,0 +1,6 @@
+---
+- name: Install what the checks need
+  hosts: all
+  gather_facts: false
+  roles:
+    - gpufleet.validation.install_deps

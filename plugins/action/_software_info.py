@@ -1,0 +1,71 @@
+"""Survey a host, and work out one step of the install_deps role from that."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ansible.utils.display import Display
+
+from ..module_utils._measurements.codec import from_json
+from ..module_utils._measurements.software import Software
+from ..plugin_utils._install.environment import downloads, wanted_torch
+from ..plugin_utils._install.own_tools import parse_tools
+from ..plugin_utils._install.packages import family_of, of_interest
+from ..plugin_utils._install.plan import everything_of_ours, leftovers, plan_install
+from ..plugin_utils._install.readiness import readiness
+from ..plugin_utils._plan.variables import INSTALL_OPTIONS, run_setting, settings_for
+from ..plugin_utils._report.plain import dump_json
+from ..plugin_utils._report.text import one_line
+from ._bridge import Bridge, HostTroubleError
+
+_BUSY_S = 600
+
+
+class ActionModule(Bridge):
+    def act(self) -> dict[str, Any]:
+        step = self._task.args["step"]
+        self._settings = {
+            name: run_setting(name, self.variables) for name in (*INSTALL_OPTIONS, "device", "tools_dir", "environment")
+        }
+        self._tools = parse_tools(self._settings["tools"] or ())
+        options = {
+            **settings_for("facts", self.variables),
+            "python": self.variables.get("python"),
+            "base_python": self._settings["install_python"],
+            "packages": of_interest(self._tools),
+            "try_out": step == "try_out",
+        }
+        try:
+            software = from_json(Software, self.call("_software_info", options, _BUSY_S))
+        except HostTroubleError as trouble:
+            return {"unreachable" if trouble.unreachable else "failed": True, "msg": str(trouble)}
+        steps = {"plan": self._plan, "try_out": self._try_out, "bundle": self._bundle}
+        return dict(json.loads(dump_json(steps[step](software))))
+
+    def _plan(self, software: Software) -> dict[str, Any]:
+        tools_dir = self._settings["tools_dir"]
+        if self._settings["install_state"] == "absent":
+            return {"remove": everything_of_ours(software, tools_dir)}
+        plan = plan_install(software, self._settings, self._tools)
+        self._say(*plan.notes)
+        for warning in plan.warnings:
+            Display().warning(one_line(f"{self.host_name}: {warning}"))
+        return {"plan": plan, "tools_dir": tools_dir}
+
+    def _try_out(self, software: Software) -> dict[str, Any]:
+        checks = list(readiness(software, is_rehearsal=self._settings["device"] == "cpu"))
+        self._say(*(each.line for each in checks))
+        return {
+            "checks": {each.check: each for each in checks},
+            "remove": leftovers(software, self._settings["tools_dir"]),
+        }
+
+    def _bundle(self, software: Software) -> dict[str, Any]:
+        family_of(software)
+        wanted = wanted_torch(software, self._settings)
+        folder = Path(self._settings["install_bundle"] or "bundle").expanduser().absolute() / wanted.key
+        self._say(f"torch build {wanted.build}: {wanted.why}", f"its wheels go to {folder}")
+        return {"folder": str(folder), "steps": downloads(wanted, software.platform, folder)}
+
+    def _say(self, *lines: str) -> None:
+        Display().display("\n".join([one_line(self.host_name), *(f"  {one_line(line)}" for line in lines)]))

@@ -1,0 +1,1 @@
+"""What a host has installed, and whether it starts."""

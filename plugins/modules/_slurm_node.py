@@ -1,0 +1,25 @@
+# GNU General Public License v3.0 or later (see LICENSE)
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: _slurm_node
+short_description: Drain a Slurm node, or give it back
+version_added: 0.1.0
+description:
+  - Private to the C(slurm) role.
+author: The gpufleet authors
+extends_documentation_fragment:
+  - gpufleet.validation._options.slurm_node
+"""
+
+from ..module_utils._module import serve
+from ..module_utils._options import MODULE_OPTIONS
+from ..module_utils._tools.slurm import Slurm
+
+
+def main() -> None:
+    serve(MODULE_OPTIONS["_slurm_node"], lambda options: getattr(Slurm(options), options["step"])())
+
+
+if __name__ == "__main__":
+    main()

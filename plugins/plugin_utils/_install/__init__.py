@@ -1,0 +1,1 @@
+"""What the install_deps role should do on one host."""

@@ -1,0 +1,111 @@
+"""The virtual environment with torch: built beside the one in use, tried, and only then linked."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._measurements.software import STORE, Platform, Software
+from ...module_utils._software.trying import TRY_TORCH
+from .._plan.values import PlanError
+from .torch_builds import OFFICIAL_INDEX, choose_build, version
+
+_NEEDED_GB, _NEEDED_FOR_CPU_GB = 12, 2  # the wheels and their contents, side by side
+_PIP = ("--no-cache-dir", "--disable-pip-version-check", "--no-input", "--only-binary=:all:")
+
+
+@dataclass(frozen=True)
+class Step:
+    what: str
+    argv: Sequence[str]
+    environment: Mapping[str, str]  # an index goes here, since its address may hold a password
+
+
+@dataclass(frozen=True)
+class Wanted:
+    build: str
+    why: str
+    key: str  # the folder of a bundle that holds its wheels
+    requirements: Sequence[tuple[Sequence[str], Mapping[str, str]]]  # each with pip's environment for it
+
+
+@dataclass(frozen=True)
+class Environment:
+    path: str
+    is_installed: bool
+    wheels: Sequence[str]  # on the controller
+    steps: Sequence[Step]
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:12]
+
+
+def wanted_torch(software: Software, settings: Mapping[str, Any]) -> Wanted:
+    platform, own_index, pinned = software.platform, settings["install_torch_index"], settings["install_torch_version"]
+    if version(platform.python_version) < (3, 9):
+        raise PlanError(f"{platform.python} is no Python 3.9 or later. Name one with gpufleet_install_python.")
+    if settings["device"] == "cpu":
+        build, why = "cpu", "gpufleet_device is cpu"
+    elif own_index and "{build}" not in own_index:
+        build, why = "own", "gpufleet_install_torch_index decides it"
+    else:
+        build, why = choose_build(platform, software.cuda)
+    index = {} if own_index == "pip" else {"PIP_INDEX_URL": (own_index or OFFICIAL_INDEX).replace("{build}", build)}
+    requirements = [([f"torch=={pinned}" if pinned else "torch>=2.4"], index)]
+    requirements += [(["transformers"], {})] if settings["install_transformers"] else []
+    return Wanted(build, why, f"{build}-py{platform.python_version}-{platform.machine}", requirements)
+
+
+def plan_environment(wanted: Wanted, software: Software, settings: Mapping[str, Any]) -> Environment:
+    tools_dir, platform = settings["tools_dir"], software.platform
+    if f"{tools_dir.rstrip('/')}/venv" in software.folder.foreign:
+        raise PlanError(f"{tools_dir}/venv was not made by gpufleet. Move it away, or set another gpufleet_tools_dir.")
+    wheels = _wheels(Path(settings["install_bundle"]).expanduser(), wanted) if settings["install_bundle"] else []
+    name = f"torch-{wanted.build}-{digest(wanted.key, wanted.requirements, [each.name for each in wheels])}"
+    path, is_installed = f"{tools_dir}/{STORE}/{name}", name in software.folder.complete
+    needed_gb = _NEEDED_FOR_CPU_GB if wanted.build == "cpu" else _NEEDED_GB
+    if not is_installed and software.folder.free_gb < needed_gb:
+        raise PlanError(
+            f"The disk of {tools_dir} has {software.folder.free_gb} GB free, and installing torch takes {needed_gb}. "
+            "Free some space, or set gpufleet_tools_dir."
+        )
+    python, scratch = f"{path}/bin/python", f"{path}/scratch"
+    # A bundle brings pip, which runs from its wheel, since Debian's Python has none without another package.
+    own_pip = next((f"{scratch}/{each.name}/pip" for each in wheels if each.name.startswith("pip-")), None)
+    pip = [python, *([own_pip] if own_pip else ["-m", "pip"]), "install", *_PIP]
+    pip += ["--no-index", f"--find-links={scratch}"] if wheels else []
+    steps = [
+        Step(
+            "make the virtual environment",
+            [platform.python, "-m", "venv", *["--without-pip"] * bool(own_pip), path],
+            {},
+        ),
+        *(
+            Step(f"install {names[0]}", [*pip, *names], {**index, "TMPDIR": scratch})
+            for names, index in wanted.requirements
+        ),
+        Step("try torch", [python, "-c", TRY_TORCH, settings["device"]], {}),
+    ]
+    return Environment(path, is_installed, list(map(str, wheels)), steps)
+
+
+def _wheels(bundle: Path, wanted: Wanted) -> list[Path]:
+    for folder in (bundle / wanted.key, bundle):
+        if any(folder.glob("torch-*.whl")):
+            return sorted(folder.absolute().glob("*.whl"))
+    raise PlanError(f"{bundle} has no wheels for {wanted.key}. Run bundle.yml on this host, with the same variables.")
+
+
+def downloads(wanted: Wanted, platform: Platform, folder: Path) -> list[Step]:
+    """pip's arguments on the controller. It takes Python's version for markers from itself, hence setuptools."""
+    glibcs = range(version(platform.glibc)[1], 16, -1)
+    tags = [*(f"manylinux_2_{each}" for each in glibcs), "manylinux2014", "linux"]
+    target = [f"--python-version={platform.python_version}", *(f"--platform={tag}_{platform.machine}" for tag in tags)]
+    command = ["-m", "pip", "download", *_PIP[1:], f"--dest={folder}", *target]
+    return [
+        Step(f"download {names[0]}", [*command, *names], index)
+        for names, index in (*wanted.requirements, (["pip", "setuptools"], {}))
+    ]

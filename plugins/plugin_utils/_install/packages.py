@@ -1,0 +1,127 @@
+"""The distribution's packages. Ansible's apt module would install python3-apt, so the package managers are called."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._measurements.software import STORE, Software
+from .._plan.values import PlanError
+from .._rules.phrases import listed
+from .environment import Step, digest
+from .own_tools import Tool
+
+_DRIVER = re.compile(
+    r"(kmod-)?nvidia-(driver|dkms|kernel|open|headless|utils)|kmod-nvidia|cuda-drivers|libnvidia-(compute|ml)"
+)
+_CUDA_MAJORS = (11, 12, 13)
+
+
+@dataclass(frozen=True)
+class Family:
+    suffix: str
+    rdma: tuple[str, ...]
+    mpi: str
+    refresh: tuple[str, ...]
+    install: tuple[str, ...]  # it removes nothing, so it cannot replace a driver or a vendor's RDMA stack
+
+
+_APT = ("apt-get", "install", "--yes", "--no-remove", "--no-install-recommends", "-o", "DPkg::Lock::Timeout=120")
+_DEBIAN = Family(
+    ".deb",
+    ("perftest", "rdma-core", "ibverbs-providers", "infiniband-diags"),
+    "openmpi-bin",
+    ("apt-get", "update"),
+    _APT,
+)
+_RHEL = Family(
+    ".rpm",
+    ("perftest", "rdma-core", "libibverbs", "infiniband-diags"),
+    "openmpi",
+    (),
+    ("dnf", "install", "--assumeyes", "--setopt=install_weak_deps=False"),
+)
+_ALWAYS = ("pciutils", "numactl")
+
+
+@dataclass(frozen=True)
+class Packages:
+    files: Sequence[str]  # on the controller
+    folder: str  # where they go on the host
+    steps: Sequence[Step]
+    mpirun: str | None  # where the distribution keeps it off PATH
+
+
+def family_of(software: Software) -> Family:
+    platform = software.platform
+    families = {"debian": _DEBIAN, "ubuntu": _DEBIAN, "rhel": _RHEL, "centos": _RHEL}
+    family = next((families[name] for name in platform.families if name in families), None)
+    if family is None or platform.machine not in ("x86_64", "aarch64"):
+        raise PlanError(
+            f"{platform.system} on {platform.machine} is not supported: install_deps knows Debian, Ubuntu and the RHEL "
+            "family, on x86_64 and aarch64. Install torch and perftest yourself, and set gpufleet_python."
+        )
+    return family
+
+
+def of_interest(tools: Sequence[Tool]) -> list[str]:
+    """Every package that any host might be given."""
+    ours = [*_ALWAYS, *_DEBIAN.rdma, *_RHEL.rdma, _DEBIAN.mpi, _RHEL.mpi, "git", "unzip", "datacenter-gpu-manager"]
+    return list(dict.fromkeys([*ours, *map(_dcgm, _CUDA_MAJORS), *(each.package for each in tools if each.package)]))
+
+
+def plan_packages(software: Software, settings: Mapping[str, Any], tools: Sequence[Tool]) -> Packages:
+    family, bundle = family_of(software), settings["install_bundle"]
+    files = sorted(Path(bundle).expanduser().absolute().glob(f"*{family.suffix}")) if bundle else []
+    folder = f"{settings['tools_dir']}/{STORE}/packages-{digest([(each.name, each.stat().st_size) for each in files])}"
+    if Path(folder).name in software.folder.complete or not settings["install_packages"]:
+        files = []
+    names = [] if bundle or not settings["install_packages"] else _missing(family, software, settings, tools)
+    for name in (*names, *(each.name for each in files)):
+        if _DRIVER.match(name):
+            raise PlanError(f"{name} is part of the driver, which gpufleet never touches. Leave it out.")
+        if software.vendor_rdma_stack and re.split(r"_|-(?=[0-9])", name)[0] in family.rdma:
+            raise PlanError(f"{name} would replace a part of {software.vendor_rdma_stack}. Leave it out.")
+    if (names or files) and not software.platform.is_root:
+        raise PlanError(
+            f"Installing {listed(names or [each.name for each in files])} needs root. "
+            "Run with `become` (-b), or set gpufleet_install_packages=false."
+        )
+    quiet = {"DEBIAN_FRONTEND": "noninteractive", "NEEDRESTART_MODE": "l"}  # or Ubuntu would restart services
+    steps = [Step("refresh the package lists", family.refresh, quiet)] if names and family.refresh else []
+    if names:
+        steps.append(Step(f"install {listed(names)}", [*family.install, "--", *names], quiet))
+    if files:
+        paths = [f"{folder}/{each.name}" for each in files]
+        steps.append(
+            Step(
+                "install the bundle's packages",
+                [*family.install, *["--disablerepo=*"] * (family is _RHEL), *paths],
+                quiet,
+            )
+        )
+    has_mpi = settings["install_openmpi"] and family is _RHEL and not software.vendor_rdma_stack
+    return Packages(list(map(str, files)), folder, steps, "/usr/lib64/openmpi/bin/mpirun" if has_mpi else None)
+
+
+def _missing(family: Family, software: Software, settings: Mapping[str, Any], tools: Sequence[Tool]) -> list[str]:
+    wanted = [*_ALWAYS, *(each.package for each in tools if each.package)]
+    wanted += ["git"] * any(each.git for each in tools) + ["unzip"] * any(
+        (each.archive or "").endswith(".zip") for each in tools
+    )
+    if not software.vendor_rdma_stack:  # which has its own of all these
+        wanted += [*family.rdma, *[family.mpi] * settings["install_openmpi"]]
+    if family is _DEBIAN and not software.platform.has_ensurepip:
+        wanted.append(f"python{software.platform.python_version}-venv")
+    if settings["install_dcgm"] and not any(each.startswith("datacenter-gpu-manager") for each in software.packages):
+        if not software.cuda.of_driver:
+            raise PlanError(
+                "DCGM's package goes by the driver's CUDA version, and no driver answers. See that `nvidia-smi` works."
+            )
+        wanted.append(_dcgm(int(software.cuda.of_driver.partition(".")[0])))
+    return [name for name in dict.fromkeys(wanted) if name not in software.packages]
+
+
+def _dcgm(cuda_major: int) -> str:
+    return f"datacenter-gpu-manager-4-cuda{cuda_major}"
