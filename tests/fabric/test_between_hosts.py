@@ -76,7 +76,7 @@ def test_a_rank_that_hangs_in_the_last_run_is_named_with_its_host(rack):
 
     report = build_report(run.folder)
 
-    assert verdicts(report) == {"a": "pass", "b": "fail"}
+    assert verdicts(report) == {"a": "incomplete", "b": "fail"}  # a was asked only to train
     (found,) = report.hosts["b"].problems
     assert (found.id, found.component.rank, found.component.index) == ("rank-stalled", 1, 0)
     assert "never entered" in found.summary
@@ -154,6 +154,16 @@ def test_a_link_stands_under_each_end_that_has_a_result_and_counts_once(rack):
     assert told() == ({"a": [True], "b": [True]}, {"good": 1}, {(2, 0)}, "pass")
     shutil.rmtree(run.folder.path / "hosts/b")
     assert told() == ({"a": [False], "b": []}, {"good": 1}, {(1, 1)}, "incomplete")
+
+
+@pytest.mark.parametrize("damage", [lambda text: text[:90], lambda text: text.replace('"gpus":[0],"hold"', '"hold"')])
+def test_a_damaged_round_never_costs_the_report(rack, damage):
+    run = rack("ab", tools=["cuda_python"], fabric_tests="nccl")
+    run.fabric()
+    path = run.folder.path / "hosts/b/fabric-2.json"
+    path.write_text(damage(path.read_text()))
+
+    assert verdicts(build_report(run.folder))["b"] == "incomplete"
 
 
 def test_two_names_for_one_machine_are_not_two_hosts(server, tmp_path):

@@ -2,13 +2,15 @@ import csv
 import random
 import re
 from collections import Counter
+from itertools import combinations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plugins.plugin_utils._fabric.blame import Lane
 from plugins.plugin_utils._fabric.pairing import covering, every_pair
-from plugins.plugin_utils._fabric.trials import Outcome, pair_of
+from plugins.plugin_utils._fabric.trials import Outcome, Trial, pair_of
 from tests.fabric.planner import guilty, play_out, simulate
 
 GROUPS = [{1, 2, 3, 4, 6, 9, 12, 16, 17}, {5, 7, 8, 10, 11, 13, 14, 15}]
@@ -69,6 +71,14 @@ def test_a_slow_half_does_not_hide_behind_the_median():
 def test_a_bad_pair_of_good_hosts_gets_a_second_try(speeds, left):
     standing, rounds = play_out(names(4), lambda pair, _: speeds.pop(0) if pair == ("h00", "h01") else 100)
     assert (guilty(standing), len(standing["nccl"].unexplained), rounds[3:]) == (set(), left, [[("h00", "h01")]])
+
+
+def test_wrong_values_with_two_partners_blame_a_host_that_was_also_right():
+    wrong = [("h00", "h01"), ("h00", "h02")]
+    trials = [
+        Trial(1, pair, "nccl", failure=Outcome.WRONG if pair in wrong else None) for pair in combinations(names(4), 2)
+    ]
+    assert Lane(trials, {}).guilty == {"h00"}
 
 
 def test_a_weak_spine_is_a_path_and_hides_no_slow_host():

@@ -9,7 +9,7 @@ from tests.simulator.rack import build_rack, write_inventory
 from tests.simulator.sshd import Sshd
 
 pytestmark = pytest.mark.usefixtures("simulator")
-EQUIPPED = {"gpus": 2, "tools": ["nvbandwidth", "cuda_python", "nccl_tests", "gpu_burn", "dcgmi"]}
+EQUIPPED = {"gpus": 2, "tools": ["nvbandwidth", "cuda_python", "nccl_tests", "gpu_burn", "dcgmi", "perftest"]}
 BRIEF = {"gpufleet_stress_duration_s": 2, "gpufleet_stress_engine": "gpu_burn"}
 
 
@@ -30,10 +30,17 @@ def test_acceptance_run_loads_only_the_hosts_that_it_may(tmp_path):
         "unsafe": EQUIPPED | {"gpu": {0: {"clock_events": 0x48}}},
         "narrow": EQUIPPED | {"pci": {"nic0": {"width": 8}}, "vars": {"gpufleet_checks": "stress"}},
         "corrupts": EQUIPPED | {"gpu": {1: {"sim.gpu_burn": "faulty"}}},
-        "bare": {"gpus": 1, "vars": {"gpufleet_python": "/nonexistent", "gpufleet_stress_engine": "auto"}},
+        "bare": {
+            "gpus": 1,
+            "model": "a100",
+            "rails": 0,
+            "vars": {"gpufleet_python": "/nonexistent", "gpufleet_stress_engine": "auto"},
+        },
     }
 
-    run = play("validate.yml", build_rack(tmp_path, hosts, BRIEF), "-e", "gpufleet_profile=acceptance")
+    run = play(
+        "validate.yml", build_rack(tmp_path, hosts, BRIEF), "-e", "gpufleet_profile=acceptance", "--skip-tags", "fabric"
+    )
 
     loads = ("memory", "compute", "stress", "dcgm")
     assert set(statuses(run, "good").values()) == {"pass"}

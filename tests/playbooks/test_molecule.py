@@ -1,10 +1,25 @@
-from tests.harness import ansible, needs_sshd
+import os
+
+import pytest
+
+from tests.harness import ansible, needs, needs_sshd
+
+
+def molecule(scenario, folder):
+    done = ansible(
+        "molecule", "test", "--scenario-name", scenario, MOLECULE_EPHEMERAL_DIRECTORY=str(folder), NO_COLOR="1"
+    )
+    assert done.returncode == 0, done.stdout
+    assert "All assertions passed" in done.stdout
 
 
 def test_validate_over_real_ssh(simulator, tmp_path):
     needs_sshd()
+    molecule("default", tmp_path)
 
-    done = ansible("molecule", "test", MOLECULE_EPHEMERAL_DIRECTORY=str(tmp_path))
 
-    assert done.returncode == 0, done.stdout
-    assert "All assertions passed" in done.stdout
+@pytest.mark.parametrize("scenario", ["install", "offline"])
+def test_install_deps(scenario, tmp_path):
+    """These install packages on this machine, so they must be asked for."""
+    needs(os.environ.get("CI") and os.geteuid() == 0, "root on a machine that may be changed, and CI set")
+    molecule(scenario, tmp_path)

@@ -53,6 +53,8 @@ def main(program, *words):
         with open(counter, "w") as file:
             file.write("900")
     works = {"peermem": True, "DMA-BUF": "--use_cuda_dmabuf" in given}.get(BUILD) or "--use_cuda=0" not in given
+    if not works and "--use_cuda_dmabuf" in given:
+        sys.exit("DMA-BUF is not supported on this GPU\nFailed to init memory")
     if not works or BUILD == "low memlock":
         sys.exit("Couldn't allocate MR\nfailed to create mr")
     if given.get("-x") != STATE.get("sim.gid"):

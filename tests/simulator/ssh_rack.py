@@ -16,14 +16,17 @@ def start(folder):
     faulty = Server(folder / "faulty", gpus=2, gpu={1: {"remap_failed": 1}})
     old_python = {"ansible_python_interpreter": os.environ.get("GPUFLEET_PYTHON39", sys.executable)}
     # Without pipelining too, and with a supervisor on the old Python whose workers are on one that has torch.
-    rehearsing = Server(folder / "rehearsing", gpus=1).variables | {
+    rehearsing = Server(folder / "rehearsing", gpus=1, tools=["perftest"], model="a100").variables | {
         "gpufleet_device": "cpu",
         "gpufleet_python": sys.executable,
     }
     hosts = {
         "unreachable": unreachable_host(),
         "healthy": sshd.host("127.0.0.1") | healthy.variables | old_python | {"gpufleet_checks": "memory"},
-        "rehearsing": sshd.host("127.0.0.5") | rehearsing | old_python | {"ansible_pipelining": False},
+        "rehearsing": sshd.host("127.0.0.5")
+        | rehearsing
+        | old_python
+        | {"gpufleet_checks": "stress,rdma", "ansible_pipelining": False},
         "faulty": sshd.host("127.0.0.2") | faulty.variables,
         "no-python": sshd.host("127.0.0.3") | {"ansible_python_interpreter": str(folder / "no-python")},
         "no-sudo": sshd.host("127.0.0.4") | refusing_sudo(folder),

@@ -39,6 +39,7 @@ def test_a_layer_imports_only_what_it_may(layer, allowed):
 
 def test_host_code_imports_on_a_bare_python_39():
     paths = [path for path in (PLUGINS / "module_utils").rglob("*.py") if not {"ansible", "torch"} & set(imports(path))]
+    paths = [path for path in paths if path.name != "across_hosts.py"]  # which reaches torch through others
     names = [".".join(path.relative_to(CHECKOUT).with_suffix("").parts) for path in paths]
 
     subprocess.run([old_python(), "-S", "-B", "-c", f"import {', '.join(names)}"], cwd=CHECKOUT, check=True)

@@ -61,9 +61,11 @@ def _programs(bench: Bench) -> tuple[dict[str, str], dict[str, str]]:
 
 
 def _environment(bench: Bench, party: Party) -> dict[str, str]:
-    """The interface that the hosts met on, and the rails that both have, unless the operator has chosen."""
+    """The interface that the hosts met on, the rails that all have and their GID, unless the operator has chosen."""
     interface, rails = interface_with(party.own_address), ",".join(each.port for each in bench.order.rails)
     ours = {"NCCL_SOCKET_IFNAME": interface and f"={interface}", "NCCL_IB_HCA": rails and f"={rails}"}
+    if len(gids := {each.gid_index for each in bench.order.rails}) == 1 and None not in gids:
+        ours["NCCL_IB_GID_INDEX"] = str(gids.pop())  # older releases of NCCL take 0, which is not routed
     chosen = nccl_variables(Path(bench.options["root"]))
     return {
         **({"GLOO_SOCKET_IFNAME": interface} if interface else {}),

@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from .._jobs.bench import Bench
@@ -16,6 +17,7 @@ from .._measurements.load import Ending, Results, Worker
 from .._measurements.network import RDMA_TESTS, Order, Rail, Transfer
 from .._probes.programs import ask
 from .._probes.sockets import free_port, is_listening
+from .._probes.system import nccl_variables
 from .._tools import perftest
 
 _SLACK_S, _SERVER_EXIT_S = 30, 2
@@ -34,11 +36,12 @@ class Perftest:
     def __init__(self, bench: Bench, party: Party, order: Order, program: str, options: Mapping[str, Any]) -> None:
         self._bench, self._party, self._order, self._options = bench, party, order, options
         self._folder, self._is_rehearsal = os.path.dirname(program), bench.options["device"] == "cpu"
+        self._traffic_class = nccl_variables(Path(bench.options["root"])).get("NCCL_IB_TC")  # RoCE's lossless queue
         self._gpu_memories = [] if self._is_rehearsal else perftest.memories(ask([program, "--help"]).output)
 
     def transfers(self) -> Iterator[Transfer]:
         for rail in self._order.rails:
-            has_gpu = any(each.uuid and each.index == rail.gpu for each in self._bench.targets)
+            has_gpu = rail.is_beside_gpu and any(each.uuid and each.index == rail.gpu for each in self._bench.targets)
             memories = [*(self._gpu_memories if has_gpu else ()), ()]
             for test in RDMA_TESTS:
                 # ib_write_lat refuses GPU memory.
@@ -67,7 +70,11 @@ class Perftest:
         """The client's figure, and what this host's ends printed."""
         address, port = self._party.leader
         size_bytes, iterations = self._sizes(test)
-        command = [*perftest.command(f"{self._folder}/ib_{test}", rail, port, size_bytes, iterations, address), *memory]
+        program = f"{self._folder}/ib_{test}"
+        command = [
+            *perftest.command(program, rail, port, size_bytes, iterations, address, self._traffic_class),
+            *memory,
+        ]
         near = [each for each in self._bench.targets if each.index == rail.gpu]
         server = self._serve(Task("server", command, near), port) if self._order.leads else None
         outputs, value = [], None

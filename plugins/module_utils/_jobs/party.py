@@ -115,7 +115,10 @@ class Party:
     def _call(self, member: Member) -> str:
         """Returns what went wrong, if anything did."""
         try:
-            connection = socket.create_connection((member.address, member.port), _CALL_S)
+            # IPv4 where the name has it, since most releases of perftest know no other.
+            found = socket.getaddrinfo(member.address, member.port, type=socket.SOCK_STREAM)
+            address = min(found, key=lambda each: each[0] != socket.AF_INET)[4][0]
+            connection = socket.create_connection((str(address), member.port), _CALL_S)
             connection.settimeout(_SEND_S)
             connection.sendall(_line([self._order.meeting, member.name, self._order.me.name]))
         except (OSError, UnicodeError) as error:

@@ -11,6 +11,7 @@ class Rail:
     port: str  # such as mlx5_3:1
     gid_index: Optional[int] = None
     gpu: Optional[int] = None  # the nearest
+    is_beside_gpu: bool = False  # on its PCIe switches. Through the CPU, GPUDirect is slow and NCCL avoids it
 
 
 @dataclass(frozen=True)

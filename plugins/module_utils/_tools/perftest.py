@@ -12,8 +12,8 @@ _GBIT_S = {"Gb": 1.0, "MB": 8 * 2**20 / 1e9, "MiB": 8 * 2**20 / 1e9}  # its "MB"
 _QUEUE_PAIRS = 4  # one alone does not always fill a 400 Gb/s port
 # A warning on stderr can land at the end of a row.
 _ROW = re.compile(r"\s*(\d{1,12})\s+\d+((?:\s+-?\d{1,20}\.\d+){2,7})\s*(?:[A-Z].*)?")
-_ERROR = re.compile(r"Couldn't|Unable to|Failed|not found|[Ee]rror|state is|unrecognized option")
-_GPU_MEMORY_ERROR = re.compile(r"allocate MR|create MR|CUDA|cu[A-Z]\w+|DMA-BUF")
+_ERROR = re.compile(r"Couldn't|Unable to|Failed|not found|not supported|[Ee]rror|state is|unrecognized option")
+_GPU_MEMORY_ERROR = re.compile(r"allocate MR|create MR|CUDA|cu[A-Z]\w+|DMA-BUF|GPU context|init memory")
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,15 @@ def memories(help_text: str) -> list[tuple[str, ...]]:
     return [flags for flags in ways if flags[-1].partition("=")[0] in help_text]
 
 
-def command(program: str, rail: Rail, tcp_port: int, size_bytes: int, iterations: int, address: str) -> list[str]:
+def command(
+    program: str, rail: Rail, tcp_port: int, size_bytes: int, iterations: int, address: str, traffic_class: str | None
+) -> list[str]:
     """The server's. The client's is the same with the address last."""
     device, _, number = rail.port.rpartition(":")
     words: Sequence[object] = (
         *("-d", device, "-i", number, "-p", tcp_port, "-s", size_bytes, "-n", iterations, "-F"),
         *(("-x", rail.gid_index) if rail.gid_index is not None else ()),
+        *((f"--tclass={traffic_class}",) if rail.gid_index is not None and traffic_class else ()),
         *(("-q", _QUEUE_PAIRS, "-N", "--report_gbits") if program.endswith("_bw") else ()),
         *(("--ipv6-addr",) if ":" in address else ()),
     )

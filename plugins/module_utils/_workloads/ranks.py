@@ -13,12 +13,14 @@ from typing import Callable
 
 import torch
 import torch.distributed as dist
+from torch.distributed.rendezvous import rendezvous
 
 from .._measurements.collectives import RankTime
 from .device import Cpu
 from .peers import Peers
 
 ROUNDS = 12
+_NEVER = timedelta(days=1)
 _TRANSFER_WORDS, _REHEARSAL_TRANSFER_WORDS = 16 << 20, 1 << 10
 
 
@@ -26,14 +28,14 @@ _TRANSFER_WORDS, _REHEARSAL_TRANSFER_WORDS = 16 << 20, 1 << 10
 def joined(device: Cpu, peers: Peers) -> Iterator[None]:
     """The supervisor notices a stall, so torch's own timeout, which would abort the evidence, is kept out of reach."""
     threading.Thread(target=_dump_when_asked, args=[peers.rank], daemon=True).start()
-    dist.init_process_group(
-        device.backend(),
-        init_method=peers.rendezvous,
-        rank=peers.rank,
-        world_size=peers.count,
-        timeout=timedelta(days=1),
-    )
+    store, _, _ = next(rendezvous(peers.rendezvous, peers.rank, peers.count, timeout=_NEVER))
+    store.set_timeout(_NEVER)
+    # The first beat starts the watch for a stall, so it waits until every host has imported torch.
+    if store.add("arrived", 1) == peers.count:
+        store.set("all arrived", "yes")
+    store.wait(["all arrived"])
     peers.beat()
+    dist.init_process_group(device.backend(), store=store, rank=peers.rank, world_size=peers.count, timeout=_NEVER)
     try:
         yield
         dist.barrier()

@@ -20,7 +20,20 @@ class Lane:
             for host in pair:
                 self.trials_of[host].append(trial)
         self._groups_in: dict[str | None, Groups] = {}
-        self.guilty = {host for host in list(self.trials_of) if host not in self.good and self._is_guilty(host)}
+        corrupting = self._corrupting()
+        self.good -= corrupting
+        self.guilty = corrupting | {
+            host for host in list(self.trials_of) if host not in self.good and self._is_guilty(host)
+        }
+
+    def _corrupting(self) -> set[str]:
+        """Wrong data comes and goes, so here a good trial clears nobody."""
+        wrong = [pair for pair, outcome in self._outcomes.items() if outcome is Outcome.WRONG]
+        times = Counter(host for pair in wrong for host in pair)
+        witnessed = Counter(
+            host for pair in wrong for host, other in (pair, pair[::-1]) if times[other] == 1 and other in self.good
+        )
+        return {host for host, count in witnessed.items() if count >= 2}
 
     def witnesses(self, suspect: str) -> list[str]:
         """The good hosts that it was bad with."""

@@ -14,7 +14,7 @@ from .ledger import End, Ledger, Stage, awaiting, read_ledger, unseat
 from .orders import Orders
 from .pairing import MOST_RETEST_ROUNDS, covering, every_pair, retests
 from .seats import pools
-from .trials import MEETING, NCCL
+from .trials import MEETING, NCCL, Outcome
 
 Round = Sequence[Sequence[str]]  # the hosts of each meeting
 
@@ -49,13 +49,12 @@ class _Conductor:
             if rounds := self._cover():
                 pairs = counted(sum(map(len, rounds)), "pair")
                 return Step(Stage.COVER, self._assign(rounds), line=f"{pairs} in {counted(len(rounds), 'round')}")
-        if last.stage is not Stage.WHOLE:
-            if last.retests < MOST_RETEST_ROUNDS and (suspects := self._retests()):
-                line = f"retesting {counted(len(suspects), 'pair')}"
-                return Step(Stage.RETEST, self._assign([suspects]), last.retests + 1, line)
-            if good := self._good_hosts():
-                line = f"one run across {counted(sum(map(len, good)), 'good host')}"
-                return Step(Stage.WHOLE, self._assign([good], is_whole=True), line=line)
+        if last.stage is not Stage.WHOLE and last.retests < MOST_RETEST_ROUNDS and (suspects := self._retests()):
+            line = f"retesting {counted(len(suspects), 'pair')}"
+            return Step(Stage.RETEST, self._assign([suspects]), last.retests + 1, line)
+        if good := self._good_hosts():  # once more, if a host has dropped out of it
+            line = f"one run across {counted(sum(map(len, good)), 'good host')}"
+            return Step(Stage.WHOLE, self._assign([good], is_whole=True), line=line)
         for host in self._seats:
             unseat(self._folder, host, None)
         return Step(Stage.OVER)
@@ -71,6 +70,9 @@ class _Conductor:
         for host, seat in list(self._seats.items()):
             if twins := [owners[uuid] for uuid in seat.uuids if owners.setdefault(uuid, host) != host]:
                 self._leave_out(host, "error", f"it has the GPUs of {twins[0]}, so both names reach one machine")
+        cabled = {seat.model for seat in self._ledger.seats.values() if seat.network}
+        for host in [name for name, seat in self._seats.items() if seat.is_uncabled and seat.model in cabled]:
+            self._leave_out(host, "error", "none of its rails is up, and like hosts' are. Check its cables")
         could_have_one = any(name not in self._seats for name in self._ledger.entries)
         for host, *_ in (pool for pool in pools(self._seats) if len(pool) == 1):
             if could_have_one:
@@ -107,13 +109,20 @@ class _Conductor:
     def _good_hosts(self) -> Round:
         """Of each pool, unless they have had their run already."""
         evidence, found = weigh(self._ledger), []
+        doubtful = {
+            host
+            for lane in evidence.lanes.values()
+            for each in lane.unexplained
+            if each.outcome is Outcome.WRONG
+            for host in each.pair
+        }
         done = {frozenset(each.host for each in ends) for ends in self._ledger.meetings(whole=True)}
 
         def is_good(host: str) -> bool:
             lanes = [
                 evidence.lanes[name] for name in self._lanes_of(host, evidence.unable[host]) if name in evidence.lanes
             ]
-            is_able = self._seats[host].is_sound and NCCL not in evidence.unable[host]
+            is_able = self._seats[host].is_sound and NCCL not in evidence.unable[host] and host not in doubtful
             return is_able and bool(lanes) and all(host in lane.good or not lane.trials_of[host] for lane in lanes)
 
         for pool in pools(self._seats) if {NCCL, "training"} & set(self._settings.get("tests", ())) else ():

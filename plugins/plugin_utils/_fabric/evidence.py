@@ -8,6 +8,7 @@ from ...module_utils._measurements.network import RDMA_TESTS
 from .._catalog.references import REFERENCES
 from .._plan.variables import settings_for
 from .._ranks.diagnosis import diagnose
+from .._rules.checks import DAMAGE
 from .._rules.loads.fabric import hindrances, uses_sockets
 from .._rules.results import HOST
 from .._rules.transfers import figure_of
@@ -39,7 +40,10 @@ def weigh(ledger: Ledger) -> Evidence:
             unable[end.host] |= own
             hindered |= own
         if any(each.meeting for each in ends) and not _is_void(ends):
-            trials += _Pair(ledger, pair, [each for each in ends if each.meeting]).trials(hindered)
+            try:
+                trials += list(_Pair(ledger, pair, [each for each in ends if each.meeting]).trials(hindered))
+            except DAMAGE:
+                ledger.note_damage(ends)
     return Evidence(lanes_of(held_against_their_like(trials), ledger.racks), ends_of, unable)
 
 

@@ -9,9 +9,10 @@ from .._rules.loads.loaded import Observation, Obstacle
 from .._rules.phrases import counted, listed
 from .._rules.results import HOST, Component, Finding, Like, finding
 from .._rules.yardsticks import Figure
+from .blame import Lane
 from .evidence import Evidence
 from .ledger import Ledger
-from .trials import MEETING, NCCL, Outcome, Trial
+from .trials import MEETING, NCCL, OF_LIKE_PAIRS, Outcome, Trial
 
 _PAIR_FINDINGS = {
     Outcome.SLOW: "pair-slow",
@@ -89,11 +90,7 @@ class PairFindings:
             trial = next(each for each in own if best in each.figures)
             # Where the evidence does not decide, the figure may be its partner's, and no baseline may hold it to that.
             is_own = trial.like is not None and best.unit != "us" and not lane.is_open(host)
-            like = (
-                Like("nccl-slow" if trial.lane == NCCL else "rdma-slow", best.what, trial.like)
-                if is_bandwidth
-                else None
-            )
+            like = Like("nccl-slow" if trial.lane == NCCL else "rdma-slow", best.what, trial.like) if is_own else None
             yield replace(best, part=self._part(host, trial), like=like).metric
 
     def _blamed(self, host: str, trials: Sequence[Trial]) -> Finding:
@@ -150,6 +147,21 @@ def describe(trial: Trial) -> str:
     return (
         f"{figure.what} is {figure.value:g} {figure.unit}, {figure.wording['share']:.0%} of {figure.yardstick.source}"
     )
+
+
+def _is_far_off(trials: Sequence[Trial]) -> bool:
+    """Whether each that has figures fails a yardstick other than its like, as in a fabric that is slow all over."""
+    failing = [
+        any(
+            each.shortfall(figure.value) == 2
+            for figure in trial.figures
+            for each in figure.yardsticks
+            if each.source != OF_LIKE_PAIRS
+        )
+        for trial in trials
+        if trial.figures
+    ]
+    return bool(failing) and all(failing)
 
 
 def _worst(trial: Trial) -> Figure:

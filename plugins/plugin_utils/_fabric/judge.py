@@ -5,18 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from .._plan.variables import settings_for
-from .._rules.checks import judge, named_for
+from .._rules.checks import DAMAGE, judge, named_for
 from .._rules.folding import fold
 from .._rules.loads.loaded import Observation, Obstacle, sorted_out
 from .._rules.phrases import counted
-from .._rules.results import Finding, Judgement, Status, concluded, error_for
+from .._rules.results import Finding, Gap, Judgement, Status, concluded, error_for
 from .._store.records import UNFINISHED
 from .evidence import Evidence, weigh
 from .findings import PairFindings, path_findings
 from .ledger import End, Ledger
 from .seats import Plug, rails_by_lane
 from .trials import MEETING, NCCL, Outcome, Trial
-from .whole import Whole, WholeRun
+from .whole import WHOLE_RUN, Whole, WholeRun
 
 _KEY_UNITS = {"Gb/s": "gbit_s", "GB/s": "gb_s", "us": "us"}
 
@@ -75,12 +75,12 @@ def judge_fabric(ledger: Ledger) -> FabricJudgement:
     for trial in shown:
         for host in pairs.measured_by(trial):
             links[host].append(_link(host, trial, pairs))
-    hosts, left_out = {}, {}
+    hosts, left_out, settings = {}, {}, settings_for("fabric", next(iter(ledger.variables.values())))
     for host, entry in ledger.entries.items():
         if ends[host] or entry.status is None:
             seen = [
                 *pairs.of(host, _owed(ledger, evidence, host, rails.get(host, {}))),
-                *(wholes[host].of(host) if host in wholes else ()),
+                *_last_run(host, wholes.get(host), settings["tests"]),
             ]
             hosts[host] = _conclude(ledger, host, ends[host], seen)
         else:
@@ -91,7 +91,7 @@ def judge_fabric(ledger: Ledger) -> FabricJudgement:
     findings = (*path_findings(evidence), *(each for run in runs for each in run.unplaced))
     splits = (groups for lane in evidence.lanes.values() for groups, _ in lane.splits)
     summary = FabricSummary(
-        mode=settings_for("fabric", next(iter(ledger.variables.values())))["mode"],
+        mode=settings["mode"],
         rounds=len({each.round for each in ledger.ends if each.load and not each.assignment.order.is_whole}),
         links=Counter(each.outcome.value for each in shown),
         left_out=left_out,
@@ -105,8 +105,20 @@ def _latest_wholes(ledger: Ledger) -> dict[str, Whole]:
     """A resumed run may have had two."""
     wholes = {}
     for ends in ledger.meetings(whole=True):
-        wholes.update(dict.fromkeys((each.host for each in ends), Whole(ends, ledger.variables)))
+        try:
+            wholes.update(dict.fromkeys((each.host for each in ends), Whole(ends, ledger.variables)))
+        except DAMAGE:
+            ledger.note_damage(ends)
     return wholes
+
+
+def _last_run(host: str, whole: Whole | None, tests: Sequence[str]) -> Iterator[Observation]:
+    if whole:
+        yield from whole.of(host)
+    elif {NCCL, "training"} & set(tests):
+        yield Gap(WHOLE_RUN, "it takes two hosts that have failed nothing")
+    if list(tests) == ["training"] and not (whole and whole.has_trained):
+        yield Obstacle("it did not train with other hosts, and no other test was asked for")
 
 
 def _owed(ledger: Ledger, evidence: Evidence, host: str, rails: Mapping[str, Plug]) -> list[str]:

@@ -77,6 +77,12 @@ class Ledger:
         ends = (each for each in self.ends if each.assignment.order.is_whole == whole)
         return grouped(sorted(ends, key=lambda each: each.round), lambda each: each.assignment.order.meeting)
 
+    def note_damage(self, ends: Iterable[End]) -> None:
+        for end in ends:
+            self.damaged[end.host] = Record(
+                "fabric", status="error", reason=f"the results of round {end.round} are damaged"
+            )
+
     def still_seated(self, hosts: Iterable[str]) -> dict[str, Seat]:
         return {name: self.seats[name] for name in hosts if name in self.seats and is_seated(self.entries[name])}
 

@@ -11,6 +11,8 @@ from .._rules.host import Host, port_part
 from .._rules.results import Component
 from .._rules.transfers import rail_of, why_untestable
 
+_FEWEST_TO_BLAME = 3
+
 
 @dataclass(frozen=True)
 class Plug:
@@ -34,6 +36,7 @@ class Seat:
     catalogue_key: str | None = None  # only where the GPUs share NVSwitches, so that any can use any rail
     uuids: tuple[str, ...] = ()
     network: str | None = None  # the link layer of its active rails
+    is_uncabled: bool = False  # it has rails, and none is active
     plugs: tuple[Plug, ...] = ()
 
 
@@ -52,6 +55,7 @@ def seat_of(host: Host, address: str, *, is_sound: bool) -> Seat:
         catalogue_key=host.model(gpus[0]).key if gpus and gpus[0].is_on_nvswitch else None,
         uuids=tuple(gpu.uuid for gpu in gpus if gpu.uuid),
         network=next((port.link_layer for port in host.rails if port.active), None),
+        is_uncabled=bool(host.rails) and not any(port.active for port in host.rails),
         plugs=tuple(plugs),
     )
 
@@ -73,9 +77,10 @@ def rails_by_lane(seats: Mapping[str, Seat]) -> dict[str, dict[str, Plug]]:
 
 
 def pools(seats: Mapping[str, Seat]) -> list[list[str]]:
-    """Hosts that can be paired: on one kind of network, and of one model unless a host has no like."""
+    """Hosts that can be paired: on one kind of network, and of one model unless there are too few of it."""
     found = []
     for reachable in grouped(seats, lambda name: (seats[name].is_rehearsal, seats[name].network)):
         largest, *rest = sorted(grouped(reachable, lambda name: seats[name].model), key=len, reverse=True)
-        found += [largest + [each[0] for each in rest if len(each) == 1], *(each for each in rest if len(each) > 1)]
+        few = [name for each in rest if len(each) < _FEWEST_TO_BLAME for name in each]
+        found += [largest + few, *(each for each in rest if len(each) >= _FEWEST_TO_BLAME)]
     return found

@@ -10,6 +10,7 @@ from functools import cached_property
 from .._rules.yardsticks import Figure, Yardstick
 
 MEETING, NCCL = "tcp", "nccl"
+OF_LIKE_PAIRS = "the 90th percentile of like pairs"
 _SLOW_UNDER = 0.90  # half way to a part that is 20 % slow, and four spreads of 2 % away from either
 
 Pair = tuple[str, str]
@@ -64,4 +65,4 @@ def held_against_their_like(trials: Sequence[Trial]) -> list[Trial]:
 
 def _ninetieth(values: Sequence[float]) -> Yardstick:
     value = sorted(values)[math.ceil(0.9 * len(values)) - 1]
-    return Yardstick(value, "the 90th percentile of like pairs", (_SLOW_UNDER, _SLOW_UNDER))
+    return Yardstick(value, OF_LIKE_PAIRS, (_SLOW_UNDER, _SLOW_UNDER))

@@ -19,7 +19,7 @@ from .._rules.results import HOST, Component, Finding, Gap, finding
 from .evidence import unproven_world
 from .ledger import End
 
-_WHAT = "the run across all good hosts"
+WHOLE_RUN = "the run across all good hosts"
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Whole:
             self._by_rank(each) for each in ("sweeps", "replicas", "rank_times")
         )
         self._seen = list(self._judge())
+        self.summary = self._summary()
         self.unplaced = [each for each in self._seen if isinstance(each, Finding) and not each.component.host]
 
     def of(self, host: str) -> Iterator[Observation]:
@@ -60,12 +61,15 @@ class Whole:
             elif each.component.host == host:
                 yield replace(each, component=replace(each.component, host=None))
             elif each.component.host is None:
-                yield Obstacle(f"in {_WHAT}, {each.summary}")
+                yield Obstacle(f"in {WHOLE_RUN}, {each.summary}")
             elif each.id in ("rank-crashed", "rank-stalled"):
-                yield Gap(_WHAT, f"rank {each.component.rank} on {each.component.host} broke it")
+                yield Gap(WHOLE_RUN, f"rank {each.component.rank} on {each.component.host} broke it")
 
     @property
-    def summary(self) -> WholeRun:
+    def has_trained(self) -> bool:
+        return bool(self._replicas)
+
+    def _summary(self) -> WholeRun:
         busbw = min((each.timings[-1].busbw_gb_s for each in self._sweeps if each.timings), default=None)
         is_trained = self._replicas and len(self._replicas) == self._size
         tokens_s = tokens_a_second(self._replicas, steady_steps(self._replicas)) if is_trained else None
@@ -102,7 +106,7 @@ class Whole:
         unmet = [f"{each.host}: {each.meeting.unmet}" for each in self._ends if each.meeting and each.meeting.unmet]
         evidence = {end.host: load.results.evidence for end, load, _ in self._ran if load.results.evidence}
         if absent:  # whose own results say why
-            yield Gap(_WHAT, f"{listed(absent)} gave no result")
+            yield Gap(WHOLE_RUN, f"{listed(absent)} gave no result")
         elif unmet and not evidence:
             yield finding("could-not-meet", HOST, *unmet[:4], case="all")
         elif evidence:
@@ -120,13 +124,15 @@ class Whole:
         return next((f"{end.record.name}-{name}.log" for name in names), None)
 
     def _results(self, settings: Mapping[str, Any]) -> Iterator[Observation]:
-        if len(self._places) != self._size or not self._size:
-            yield Obstacle(f"{_WHAT} has results of {len(self._places)} of its {self._size} ranks")
+        if not self._places:
+            yield Obstacle(f"{WHOLE_RUN} started no rank")
             return
+        if len(self._places) != self._size:  # a host's result is damaged or gone, and that host says so
+            yield Gap(f"part of {WHOLE_RUN}", f"there are results of {len(self._places)} of its {self._size} ranks")
         if "nccl" in settings["tests"] and (doubt := unproven_world(self._ends)):
-            yield Obstacle(f"in {_WHAT}, {doubt}")
-        if "training" in settings["tests"] and len(self._replicas) != self._size:
-            yield Obstacle(f"in {_WHAT}, {len(self._replicas)} of the {self._size} ranks trained")
+            yield Obstacle(f"in {WHOLE_RUN}, {doubt}")
+        if "training" in settings["tests"] and len(self._replicas) != len(self._places):
+            yield Obstacle(f"in {WHOLE_RUN}, {len(self._replicas)} of the {self._size} ranks trained")
         yield from wrong_values_in(self._sweeps, self._part)
         yield from divergence_in(self._replicas, self._part)
         yield from late_rank_in(self._times, self._part, is_rehearsal=settings["device"] == "cpu")

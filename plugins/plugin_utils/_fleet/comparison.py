@@ -63,9 +63,10 @@ class Comparer:
         losses = []
         for metric in host.metrics:
             old = self._old_figures.get(_key(host.name, metric))
-            if not (metric.like and old and old.like) or metric.like.restless:
+            if not (metric.like and old and old.like) or metric.like.restless or not old.value:
                 continue
-            if old.like.method != metric.like.method:
+            is_capped_anew = old.like.kind != metric.like.kind and "health_power_limit_w" in host.variables
+            if old.like.method != metric.like.method or is_capped_anew:
                 self._left[f"the figures of {_check_of(metric)}", "they were taken with other settings"][host.name] = (
                     None
                 )
@@ -129,6 +130,8 @@ class Comparer:
             return "gpufleet_gpus leaves the GPU out"
         if old.is_by_vote and len(self._after.hosts) < _FEWEST_FOR_A_MAJORITY:
             return "there are too few hosts for a majority"
+        if not self._was_measured(old, now):
+            return "that pair or port was not tested"
         figures = {_key(now.name, each): each for each in now.metrics if each.status}
         slow = [
             each
@@ -140,6 +143,16 @@ class Comparer:
             if not (again and again.like and each.like and again.like.method == each.like.method):
                 return f"{each.name} has no yardstick now, or was not measured in the same way"
         return None
+
+    def _was_measured(self, old: Finding, now: JudgedHost) -> bool:
+        if peers := {end.host for end in old.component.ends or () if end.host}:
+            links = self._after.fabric.links.get(now.name, ()) if self._after.fabric else ()
+            return any(link.peer in peers and link.figures for link in links)
+        if old.component.kind == "port" and old.check in ("rdma", "fabric"):
+            return any(
+                _check_of(each) == old.check and each.component.name == old.component.name for each in now.metrics
+            )
+        return True
 
 
 def _key(host: str, metric: Metric) -> object:

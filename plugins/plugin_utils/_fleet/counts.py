@@ -66,7 +66,7 @@ def _gpus(model: str, hosts: Sequence[Seen]) -> Iterator[Drift]:
 def _has_lost_some(own: Build, fuller: Build, hosts: Mapping[Build, int]) -> bool:
     """Nobody builds a server with seven. With four, it takes a lone one among more fuller ones of its own make."""
     count, product = own
-    if count % 2 and count > 1:
+    if count % 2 and count > 3:
         return True
     return fuller[1] == product and hosts[fuller] > hosts[own] and (count not in _BUILT_WITH or hosts[own] == 1)
 

@@ -18,7 +18,7 @@ from .results import Judgement, Status
 from .triage import JobJudgement, judge_job
 
 # What a measurement that was edited or cut short raises while it is decoded or judged.
-DAMAGE = (ValueError, TypeError, LookupError, AttributeError)
+DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError)
 
 
 def host_in(record: Record, variables: Mapping[str, Any], check: str | None = None) -> Host:

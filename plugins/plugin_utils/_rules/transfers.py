@@ -8,6 +8,7 @@ from ...module_utils._measurements.port import Port
 from .host import Host
 from .rails import is_named
 from .results import Component
+from .topology import Distance, distance
 from .yardsticks import HARD_LIMIT, Figure, Yardstick
 
 _SHARES_OF_RATE = (0.85, 0.75)  # healthy ports reach 90 to 96 % (Azure/azurehpc-health-checks, oci-hpc)
@@ -36,7 +37,9 @@ def why_untestable(port: Port) -> str | None:
 
 def rail_of(port: Port, host: Host) -> Rail:
     given = host.settings["gid_index"] if port.link_layer == "Ethernet" else None
-    return Rail(port.name, port.gid_index if given is None else given, host.part(port).nearest_gpu)
+    gpu = next((each for each in host.gpus if each.index == host.part(port).nearest_gpu), None)
+    is_beside = gpu is not None and distance(host.pci.get(gpu.pci or ""), host.pci.get(port.pci or "")) <= Distance.PXB
+    return Rail(port.name, port.gid_index if given is None else given, gpu.index if gpu else None, is_beside)
 
 
 def figure_of(transfer: Transfer, part: Component, rate_gbit_s: float | None, settings: Mapping[str, Any]) -> Figure:

@@ -17,6 +17,7 @@ RoCE with the operator's GID: {check: rdma, port: {all: {link_layer: Ethernet}},
 GPU memory through DMA-BUF: {check: rdma, nvml: {sim.perftest: DMA-BUF}}
 build without CUDA: {check: rdma, nvml: {sim.perftest: no CUDA}}
 GPU memory refused: {check: rdma, nvml: {sim.perftest: refused}, expect: [warn gpudirect-off on host]}
+GPU memory is not tried through the CPU: {check: rdma, vm: true, nvml: {sim.perftest: refused}}
 low locked-memory limit: {check: rdma, nvml: {sim.perftest: low memlock}, status: error, reason: locked-memory}
 no rails: {check: rdma, rails: 0, status: not_applicable}
 no rails where some are expected: {check: rdma, rails: 0, vars: {expected_rdma_ports: 2}, status: error}

@@ -47,6 +47,10 @@ a lone host with half its GPUs, and a lone one of another make:
   common: {rails: 0}
   hosts: {a: {gpus: 4}, b: {gpus: 4}, c: {gpus: 2}, d: {gpus: 2, files: {sys/class/dmi/id/product_name: Small}}}
   expect: {c: [fail gpu-missing on host]}
+real 3-GPU servers beside one with four:
+  vars: *sweep
+  common: {rails: 0}
+  hosts: {a: {gpus: 3}, b: {gpus: 3}, c: {gpus: 4}}
 a host whose rails are all gone:
   vars: *sweep
   hosts: {a: {}, b: {}, c: {rails: 0}}

@@ -14,12 +14,30 @@ two hosts cannot tell which is slow:
   vars: *rdma-only
   hosts: {a: {}, b: {nvml: {sim.mlx5_0.wire: 250}}}
   expect: {a: [warn pair-slow on a-b], b: [warn pair-slow on a-b]}
+  verdicts: {a: incomplete, b: incomplete}
+two hosts that are only a little slow:
+  common: *rdma
+  vars: *rdma-only
+  hosts: {a: {}, b: {nvml: {sim.mlx5_0.wire: 330}}}
+  expect: {a: [warn pair-slow on a-b], b: [warn pair-slow on a-b]}
+an uncabled host is no host on another network:
+  common: *rdma
+  vars: *rdma-only
+  hosts: {a: {}, b: {port: {all: {state: DOWN}}}}
+  expect: {fleet: [warn version-drift on host]}
+  verdicts: {a: incomplete, b: incomplete}
+wrong values between two hosts:
+  common: {tools: [cuda_python]}
+  vars: {checks: fabric, fabric_tests: nccl}
+  hosts: {a: {}, b: {gpu: {0: {sim.wrong_sums: 3}}}}
+  expect: {a: [warn pair-failed on a-b], b: [warn pair-failed on a-b]}
+  verdicts: {a: incomplete, b: incomplete}
 a host with a dead rail is tested on its other:
   common: {tools: [perftest], gpus: 2}
   vars: *rdma-only
   hosts: {a: {}, b: {port: {mlx5_0: {state: DOWN}}, nvml: {sim.mlx5_1.us: 30}}}
-  expect: {a: [warn pair-slow on a-b], b: [warn pair-slow on a-b, "warn port-down on mlx5_0:1"]}
-  verdicts: {a: incomplete} # nobody could test its rail 0
+  expect: {a: [warn pair-slow on a-b], b: [warn pair-slow on a-b, "warn port-down on mlx5_0:1"], fleet: [warn version-drift on host]}
+  verdicts: {a: incomplete, b: incomplete}
 a busy host is left out, and leaves the other with no partner:
   vars: *fabric
   hosts: {a: {}, b: {gpu: {0: {process: 1}}}}

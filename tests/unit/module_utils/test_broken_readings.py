@@ -93,9 +93,9 @@ BREAKAGES = {
     "empty": lambda path: path.write_bytes(b""),
     "not a number": lambda path: path.write_bytes(b"N/A (no PMA)\xff\x00\n"),
 }
-# Files that healthy hosts often lack, or that only describe a part, and for which no reason is given.
+# Files that healthy hosts often lack, or that only describe a part, and for which no reason is given. 0 is a GID.
 OPTIONAL = re.compile(
-    r"numa_node|local_cpulist|product_name|hca_type|node_guid|lid|dev_port|port_xmit_wait|stat|config"
+    r"numa_node|local_cpulist|product_name|hca_type|node_guid|lid|dev_port|port_xmit_wait|stat|config|0"
 )
 FREE_TEXT = re.compile(r"fw_ver|link_layer|osrelease|boot_id|product_serial|scaling_governor|modules|cpuinfo|kmsg")
 

@@ -164,7 +164,7 @@ for path in checkout.glob("plugins/*_utils/**/*.py"):
     importlib.import_module(".".join(path.relative_to(checkout).with_suffix("").parts))
 from plugins.module_utils._workloads.worker import main
 options = dict(device="cpu", duration_s=0, memory_pct=50, use_doubles=False, use_tensor_cores=True)
-main(dict(name="gpu0", workload="stress", gpus=[[0, None]], peers=["gpu0"], patience_s=1, options=options))
+main(dict(name="gpu0", workload="stress", gpus=[[0, None]], peers=["gpu0"], patience_s=1, options=options, world={}))
 assert state() == before, state()
 """
     subprocess.run([sys.executable, "-c", script, CHECKOUT], cwd=tmp_path, check=True)

@@ -43,7 +43,10 @@ def gpu_memory(loaded: Loaded) -> Iterator[Observation]:
         yield finding("gpudirect-off", HOST, *(f"perftest on {each.port}: {each.gpu_memory_error}" for each in refused))
     elif from_host and not loaded.is_rehearsal:
         ports = listed(dict.fromkeys(each.port for each in from_host))
-        yield Gap(f"RDMA from GPU memory on {ports}", "this perftest has no CUDA support, or there is no GPU to use")
+        yield Gap(
+            f"RDMA from GPU memory on {ports}",
+            "this perftest has no CUDA support, or no GPU shares a PCIe switch with the port",
+        )
 
 
 RULES = (each_rail, gpu_memory)

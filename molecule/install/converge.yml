@@ -1,0 +1,3 @@
+---
+- name: Install
+  ansible.builtin.import_playbook: gpufleet.validation.install_deps

@@ -1,0 +1,15 @@
+---
+# Really installs Debian's packages and torch on this machine, as root.
+# tests/playbooks/test_molecule.py runs this.
+prerun: false
+ansible:
+  cfg:
+    defaults:
+      collections_path: ${MOLECULE_PROJECT_DIRECTORY}/collections
+    connection:
+      pipelining: true
+  executor:
+    args:
+      ansible_playbook: ["--inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory.yml"]
+scenario:
+  test_sequence: [converge, idempotence, verify, cleanup]

@@ -1,0 +1,171 @@
+from dataclasses import replace
+
+import pytest
+
+from plugins.module_utils._measurements.software import Cuda, Platform, Software, ToolsFolder, Tried
+from plugins.module_utils._software.cuda import read_cuda
+from plugins.plugin_utils._install.environment import downloads, wanted_torch
+from plugins.plugin_utils._install.failures import explain
+from plugins.plugin_utils._install.own_tools import parse_tools
+from plugins.plugin_utils._install.plan import everything_of_ours, plan_install
+from plugins.plugin_utils._install.readiness import readiness
+from plugins.plugin_utils._install.torch_builds import choose_build
+from plugins.plugin_utils._plan.values import PlanError
+from plugins.plugin_utils._plan.variables import VARIABLES
+from tests.harness import health_of, host_of, run_load
+
+UBUNTU = Platform("Ubuntu 24.04", ("ubuntu", "debian"), "x86_64", "2.39", "/usr/bin/python3", "3.12", False, True)
+ROCKY = Platform("Rocky Linux 9", ("rocky", "rhel", "centos", "fedora"), "x86_64", "2.34", "python3", "3.9", True, True)
+ARM = replace(UBUNTU, machine="aarch64")
+H100 = Software(UBUNTU, Cuda("13.0", None, ("9.0",)), ToolsFolder(100), ("pciutils",), None, has_rdma_ports=True)
+
+
+def settings(**given):
+    return {name: option.default for name, option in VARIABLES.items()} | given
+
+
+def plan(software=H100, tools=(), **given):
+    return plan_install(software, settings(**given), parse_tools(tools))
+
+
+@pytest.mark.parametrize(
+    ("platform", "driver", "capability", "build"),
+    [
+        (UBUNTU, "13.1", "9.0", "cu130"),
+        (UBUNTU, "12.9", "10.0", "cu128"),
+        (UBUNTU, "12.4", "9.0", "cu124"),
+        (UBUNTU, "12.2", "8.0", "cu121"),
+        (UBUNTU, "12.0", "8.0", "cu118"),
+        (UBUNTU, "11.4", "8.0", "cu118"),  # by minor version compatibility
+        (UBUNTU, "13.0", "7.0", "cu126"),  # later builds have no code for the V100
+        (ROCKY, "13.0", "10.3", "cu128"),  # CUDA 13 builds need Python 3.10
+        (ARM, "13.0", "10.0", "cu130"),
+        (ARM, "12.2", "9.0", "cu126"),
+    ],
+)
+def test_the_build_that_suits_the_host(platform, driver, capability, build):
+    chosen, why = choose_build(platform, Cuda(driver, None, (capability,)))
+    assert chosen == build
+    assert driver in why
+    assert capability in why
+
+
+@pytest.mark.parametrize(
+    ("changes", "given", "words"),
+    [
+        ({"cuda": Cuda("10.2", None, ("7.0",))}, {}, "supports CUDA 10.2.* needs 11.8. Upgrade the driver"),
+        ({"cuda": Cuda("11.8", None, ("10.0",))}, {}, "needs 12.8"),
+        ({"cuda": Cuda("13.0", None, ("3.7",))}, {}, "No build of torch is known"),
+        ({"cuda": Cuda(driver_error="Driver Not Loaded")}, {}, "Driver Not Loaded.* never installs a driver"),
+        (
+            {"platform": replace(UBUNTU, system="SLES 15", families=("sles", "suse"))},
+            {},
+            "SLES 15 on x86_64 is not supported",
+        ),
+        ({"platform": replace(UBUNTU, machine="ppc64le")}, {}, "not supported"),
+        ({"platform": replace(UBUNTU, python_version="3.6")}, {}, "no Python 3.9"),
+        ({"platform": replace(UBUNTU, is_root=False)}, {}, "needs root"),
+        ({"folder": ToolsFolder(3.5)}, {}, "3.5 GB free"),
+        ({"folder": ToolsFolder(100, foreign=("/opt/gpufleet/venv",))}, {}, "not made by gpufleet"),
+        ({}, {"install_bundle": "/nonexistent"}, "no wheels for cu130-py3.12-x86_64"),
+        ({}, {"tools": ["nvidia-driver-580"]}, "part of the driver"),
+        ({"vendor_rdma_stack": "MLNX_OFED"}, {"tools": ["perftest"]}, "would replace a part of MLNX_OFED"),
+        ({}, {"tools": [{"archive": "x.tgz"}]}, "Entry 1 of gpufleet_tools needs sha256"),
+        ({}, {"tools": ["a", {"git": "x", "commit": "main", "build": "make"}]}, "Entry 2 .* a whole commit id"),
+        ({}, {"tools": [{"archiv": "x"}]}, "Did you mean archive"),
+        ({}, {"tools": [{"archive": "/nonexistent.tgz", "sha256": "0" * 64}]}, "not on the controller"),
+    ],
+)
+def test_what_is_refused_before_anything_changes(changes, given, words):
+    with pytest.raises(PlanError, match=words):
+        plan(replace(H100, **changes), **given)
+
+
+def packages(*arguments, **given):
+    argv = plan(*arguments, **given).packages.steps[-1].argv
+    return argv[0], set(argv[argv.index("--") + 1 :])
+
+
+def test_each_family_gets_the_packages_that_it_lacks():
+    rdma = {"perftest", "rdma-core", "infiniband-diags", "numactl"}
+    assert packages() == ("apt-get", rdma | {"ibverbs-providers", "python3.12-venv"})
+    assert packages(replace(H100, platform=ROCKY), install_openmpi=True, install_dcgm=True) == (
+        "dnf",
+        rdma | {"libibverbs", "openmpi", "datacenter-gpu-manager-4-cuda13"},
+    )
+
+
+def test_a_vendors_rdma_stack_is_left_alone():
+    doca = replace(H100, platform=ROCKY, vendor_rdma_stack="DOCA")
+    assert packages(doca, install_openmpi=True) == ("dnf", {"numactl"})
+
+
+def test_a_pin_and_an_index_make_another_environment_and_the_password_stays_out_of_the_command():
+    usual = plan().torch
+    pinned = plan(install_torch_version="2.11.0", install_torch_index="https://me:secret@mirror.example/{build}").torch
+
+    assert pinned.path != usual.path
+    assert (pinned.steps[1].argv[-1], pinned.steps[1].environment["PIP_INDEX_URL"][-6:]) == ("torch==2.11.0", "/cu130")
+    assert "secret" not in str([each.argv for each in pinned.steps])
+    assert plan(install_transformers=True).torch.steps[2].argv[-1] == "transformers"
+
+
+def test_a_bundle_is_for_the_hosts_platform_and_not_the_controllers(tmp_path):
+    host = replace(H100, platform=replace(ARM, glibc="2.28"))
+    argv = downloads(wanted_torch(host, settings()), host.platform, tmp_path)[0].argv
+    assert {"--python-version=3.12", "--platform=manylinux_2_28_aarch64"} < set(argv)
+    assert not any("x86_64" in each or "2_29" in each for each in argv)
+
+
+def test_a_toolkit_is_found_and_a_system_nccl_for_another_cuda_warns(server, tmp_path, monkeypatch):
+    (tmp_path / "cuda/bin").mkdir(parents=True)
+    (tmp_path / "cuda/bin/nvcc").write_text("#!/bin/sh\necho Cuda compilation tools, release 12.4, V12.4.131")
+    (tmp_path / "cuda/bin/nvcc").chmod(0o755)
+    (tmp_path / "libnccl.so.2").write_bytes(b"\x7fELF\0NCCL version 2.28.9+cuda13.0\0")
+    now = host_of(server(gpus=1)).now
+    monkeypatch.setenv("CUDA_HOME", str(tmp_path / "cuda"))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+
+    planned = plan(replace(H100, cuda=read_cuda(now, None)))
+
+    assert planned.build_environment == {"CUDA_HOME": str(tmp_path / "cuda")}
+    assert "NCCL is 2.28.9+cuda13.0" in planned.warnings[0]
+
+
+def test_a_folder_that_others_use_too_is_not_removed():
+    shared = replace(H100, folder=ToolsFolder(1, links=("/opt/venv",), foreign=("/opt/other",)))
+    assert everything_of_ours(shared, "/opt") == ["/opt/venv", "/opt/gpufleet-store"]
+
+
+def test_readiness_names_the_engine_or_what_is_missing():
+    absent = [Tried(name, f"{name} is not installed") for name in ("all_reduce_perf", "gpu_burn", "dcgmi")]
+    tried = (Tried("torch", detail="2.11"), Tried("nvbandwidth"), Tried("ib_write_bw", detail="without CUDA"), *absent)
+
+    lines = {
+        each.check: each.engine or each.missing for each in readiness(replace(H100, tried=tried), is_rehearsal=False)
+    }
+
+    assert (lines["memory"], lines["nccl"], lines["rdma"]) == ("nvbandwidth", "torch (2.11)", "perftest (without CUDA)")
+    assert lines["dcgm"] == "dcgmi is not installed: set gpufleet_install_dcgm=true"
+
+
+def test_a_full_disk_in_mid_install_is_explained_without_the_password():
+    failed = {
+        "failed": True,
+        "item": {"what": "install torch"},
+        "stderr": "from https://me:secret@x: [Errno 28] No space left",
+    }
+    told = explain({"results": [{}, failed]})
+    assert told.startswith("Could not install torch (from https://****@x: [Errno 28] No space left). The disk is full.")
+
+
+def test_nvml_is_found_where_the_gpu_operator_puts_it(server):
+    host = server(gpus=1, tools=["nvbandwidth"])
+    folder = host.root / "run/nvidia/driver/usr/lib/x86_64-linux-gnu"
+    folder.mkdir(parents=True)
+    (folder / "libnvidia-ml.so.1").symlink_to(host.library / "libnvidia-ml.so.1")
+    (folder / "libc.so.6").write_text("the container's own, which must not be loaded")
+    environment = {"SIMULATED_NVML": str(host.folder / "nvml")}
+
+    assert health_of(host, environment=environment).status.value == "pass"
+    assert run_load(host, "memory", environment=environment)[0].status.value == "pass"
