@@ -1,6 +1,5 @@
 import os
 
-import pytest
 
 from tests.harness import ansible, needs, needs_sshd
 
@@ -18,8 +17,8 @@ def test_validate_over_real_ssh(simulator, tmp_path):
     molecule("default", tmp_path)
 
 
-@pytest.mark.parametrize("scenario", ["install", "offline"])
-def test_install_deps(scenario, tmp_path):
+def test_install_deps_online_and_offline(tmp_path):
     """These install packages on this machine, so they must be asked for."""
     needs(os.environ.get("CI") and os.geteuid() == 0, "root on a machine that may be changed, and CI set")
-    molecule(scenario, tmp_path)
+    for scenario in ("install", "offline"):  # one after the other, since both run dpkg
+        molecule(scenario, tmp_path / scenario)
