@@ -10,6 +10,6 @@ ansible:
       pipelining: true
   executor:
     args:
-      ansible_playbook: ["--inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory.yml"]
+      ansible_playbook: ["--inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory"]
 scenario:
   test_sequence: [prepare, converge, cleanup]

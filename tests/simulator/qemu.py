@@ -11,12 +11,12 @@ INIT = """#!/busybox sh
 for module in /modules/*; do /busybox insmod $module; done
 nine="-t 9p -o trans=virtio,msize=1048576"
 /busybox mount $nine -o ro,cache=loose host /host
-/busybox mount $nine out /host{folder}
+/busybox mount $nine out /host/mnt
 /busybox mount -t proc none /host/proc
 /busybox mount -t sysfs none /host/sys
 /busybox mount -t devtmpfs none /host/dev
 /busybox mount -t tmpfs none /host/var/tmp
-PATH=/usr/sbin:/usr/bin /busybox chroot /host /bin/sh -ex {folder}/script
+PATH=/usr/sbin:/usr/bin /busybox chroot /host /bin/sh -ex /mnt/script
 /busybox poweroff -f
 """
 PORT = """ip link set lo up
@@ -29,7 +29,7 @@ rdma link add rxe0 type rxe netdev v0
 
 
 def run_with_soft_roce(folder, script):
-    """The script may write to the folder. Returns the console. $GPUFLEET_KERNEL_ROOT holds boot/ and lib/modules/."""
+    """The script has the folder as /mnt. Returns the console. $GPUFLEET_KERNEL_ROOT holds boot/ and lib/modules/."""
     root = Path(os.environ.get("GPUFLEET_KERNEL_ROOT", "/"))
     kernel = needs(max(root.glob("boot/vmlinuz-*-amd64"), default=None), "Debian's kernel, as $GPUFLEET_KERNEL_ROOT")
     for name in ("ib_write_bw", "rdma"):
@@ -56,7 +56,7 @@ def _pack_initramfs(folder, root, release):
     for at, path in enumerate(dict.fromkeys(line.split()[1] for line in lines if line.startswith("insmod"))):
         (tree / f"modules/{at:02}-{Path(path).name}").write_bytes(Path(path).read_bytes())
     (tree / "busybox").write_bytes(Path(program("busybox")).read_bytes())
-    (tree / "init").write_text(INIT.format(folder=folder))
+    (tree / "init").write_text(INIT)
     for name in ("busybox", "init"):
         (tree / name).chmod(0o755)
     subprocess.run("./busybox find . | ./busybox cpio -o -H newc >../initramfs.cpio", shell=True, cwd=tree, check=True)
