@@ -34,6 +34,7 @@ scorecard: $(VENV)/test.installed
 bench: $(VENV)/test.installed
 	python -m benchmarks.probe
 	python -m benchmarks.overlap
+	python -m benchmarks.report
 	python -m benchmarks.pairing
 	python -m benchmarks.culprits
 

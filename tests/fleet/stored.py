@@ -1,5 +1,6 @@
 """Stored runs of any size, cloned from the records that real jobs left on one simulated server."""
 
+import functools
 import json
 import re
 import uuid
@@ -23,15 +24,17 @@ def original_records(folder):
     return {check: run.folder.read_record("original", check) for check in CHECKS}
 
 
+def with_own_uuids(measurement, name):
+    own = functools.cache(lambda old: f"GPU-{uuid.uuid5(uuid.NAMESPACE_URL, name + old)}")
+    return json.loads(_UUID.sub(lambda found: own(found[0]), json.dumps(measurement)))
+
+
 class Clone:
     """One host's measurements as JSON, to be changed before they are stored. Its name decides its UUIDs."""
 
     def __init__(self, records, name):
-        def own(found):
-            return f"GPU-{uuid.uuid5(uuid.NAMESPACE_URL, name + found[0])}"
-
         self._records = records
-        self.data = {check: json.loads(_UUID.sub(own, json.dumps(each.measurement))) for check, each in records.items()}
+        self.data = {check: with_own_uuids(each.measurement, name) for check, each in records.items()}
 
     @property
     def now(self):

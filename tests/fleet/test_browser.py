@@ -1,8 +1,11 @@
 """The HTML report in Chromium."""
 
+from unittest import mock
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from plugins.plugin_utils._report import pages
 from plugins.plugin_utils._report.formats import write_report
 from tests.fleet.stored import Clone, report_of, store
 from tests.fleet.test_outliers import narrow_link
@@ -11,14 +14,17 @@ from tests.harness import program
 ODD_NAME = "gpu 4/<img src=x onerror=alert(1)>%"
 
 
-@pytest.fixture(scope="module")
-def address(records, tmp_path_factory):
+@pytest.fixture(
+    scope="module", params=[pytest.param(64, id="plain"), pytest.param(1, id="packed as for a large fleet")]
+)
+def address(records, tmp_path_factory, request):
     hosts = {name: Clone(records, name) for name in ("gpu-1", "gpu-2", "gpu-3", ODD_NAME)}
     narrow_link(hosts["gpu-2"])
     hosts["gpu-3"].now["driver"]["version"] = "575.57.08"
     hosts["gpu-1"].set_gpu(0, serial="1234567")
     folder = store(tmp_path_factory.mktemp("reports"), hosts, rack="A1")
-    write_report(folder, report_of(folder))
+    with mock.patch.object(pages, "MOST_HOSTS_UNPACKED", request.param):
+        write_report(folder, report_of(folder))
     return (folder.path / "report.html").as_uri()
 
 

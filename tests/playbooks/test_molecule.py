@@ -1,6 +1,5 @@
 import os
 
-
 from tests.harness import ansible, needs, needs_sshd
 
 

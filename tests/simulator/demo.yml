@@ -15,8 +15,9 @@ common:
   tools: [nvbandwidth, cuda_python, nccl_tests, gpu_burn, perftest]
 
 hosts:
+  # No reference covers fp16 on this model, so only its like show GPU 4 to be slow.
   sim-01:
-    gpu: {6: {sim.gpu_burn: faulty}}
+    gpu: {4: {sim.fp16: 610}, 6: {sim.gpu_burn: faulty}}
   sim-02:
     gpu: {3: {remap_failed: 1, rows_uncorrected: 9, uncorrected: 2, uncorrected_lifetime: 11}}
     log:
@@ -41,6 +42,8 @@ hosts:
     gpu: {2: {corrected_lifetime: 48211, rows_corrected: 1}}
     log:
       - "NVRM: Xid (PCI:0000:4c:00): 31, pid=4711, name=python3, Ch 00000008, MMU Fault: ENGINE GRAPHICS"
-  # No reference covers fp16 on this model, so only its like show it to be slow.
+  # The real torch workloads, with the CPU in place of each GPU.
   sim-08:
-    gpu: {4: {sim.fp16: 610}}
+    gpus: 2
+    tools: [perftest]
+    vars: {gpufleet_device: cpu, gpufleet_expected_gpus: 2, gpufleet_expected_rdma_ports: 2}

@@ -49,9 +49,18 @@ def _decoder(kind: Any) -> _Decoder | None:
 
 
 def _dataclass_decoder(kind: Any) -> _Decoder:
-    fields = {name: _decoder(hint) for name, hint in typing.get_type_hints(kind).items()}
+    decoders = {name: _decoder(hint) for name, hint in typing.get_type_hints(kind).items()}
+    nested = [(name, to) for name, to in decoders.items() if to]
 
     def decode(data: dict[str, Any]) -> Any:
-        return kind(**{name: to(data[name]) if to else data[name] for name, to in fields.items() if name in data})
+        if data.keys() != decoders.keys():
+            return kind(**{name: to(data[name]) if to else data[name] for name, to in decoders.items() if name in data})
+        # A report decodes millions of these, and a frozen dataclass's own __init__ sets each field through a call.
+        value = object.__new__(kind)
+        fields = vars(value)
+        fields.update(data)
+        for name, to in nested:
+            fields[name] = to(data[name])
+        return value
 
     return decode

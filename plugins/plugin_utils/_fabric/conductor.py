@@ -62,7 +62,7 @@ class _Conductor:
     def _set_aside_what_gave_no_answer(self) -> None:
         for end in [each for each in self._ledger.ends if each.host in self._seats and _gave_no_answer(each)]:
             plan = to_json(replace(end.assignment, is_superseded=True))
-            self._folder.write_record(end.host, replace(end.record, plan=plan))
+            self._folder.write_record(end.host, replace(self._ledger.in_full(end), plan=plan))
             self._ledger.ends.remove(end)
 
     def _leave_out_those_with_no_partner(self) -> None:
@@ -73,9 +73,12 @@ class _Conductor:
         cabled = {seat.model for seat in self._ledger.seats.values() if seat.network}
         for host in [name for name, seat in self._seats.items() if seat.is_uncabled and seat.model in cabled]:
             self._leave_out(host, "error", "none of its rails is up, and like hosts' are. Check its cables")
-        could_have_one = any(name not in self._seats for name in self._ledger.entries)
+        absent_rehearse = {
+            self._ledger.variables[name].get("device") == "cpu"
+            for name in self._ledger.entries.keys() - self._seats.keys()
+        }
         for host, *_ in (pool for pool in pools(self._seats) if len(pool) == 1):
-            if could_have_one:
+            if self._seats[host].is_rehearsal in absent_rehearse:  # so one of them might have been its partner
                 self._leave_out(host, "skipped", "no other host on its kind of network could take part")
             else:
                 self._leave_out(host, "not_applicable", "no other host of the run is on its kind of network")

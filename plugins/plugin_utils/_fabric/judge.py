@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from .._plan.variables import settings_for
 from .._rules.checks import DAMAGE, judge, named_for
@@ -10,10 +11,11 @@ from .._rules.folding import fold
 from .._rules.loads.loaded import Observation, Obstacle, sorted_out
 from .._rules.phrases import counted
 from .._rules.results import Finding, Gap, Judgement, Status, concluded, error_for
+from .._store.folder import RunFolder
 from .._store.records import UNFINISHED
 from .evidence import Evidence, weigh
 from .findings import PairFindings, path_findings
-from .ledger import End, Ledger
+from .ledger import End, Ledger, read_ledger
 from .seats import Plug, rails_by_lane
 from .trials import MEETING, NCCL, Outcome, Trial
 from .whole import WHOLE_RUN, Whole, WholeRun
@@ -60,7 +62,8 @@ class FabricJudgement:
     summary: FabricSummary
 
 
-def judge_fabric(ledger: Ledger) -> FabricJudgement:
+def judge_fabric(folder: RunFolder, variables: Mapping[str, Mapping[str, Any]]) -> FabricJudgement:
+    ledger = read_ledger(folder, variables, with_judgements=True)
     evidence, rails = weigh(ledger), rails_by_lane(ledger.seats)
     pairs, wholes = PairFindings(ledger, evidence), _latest_wholes(ledger)
     ends, links = defaultdict[str, list[End]](list), defaultdict[str, list[Link]](list)
@@ -106,7 +109,7 @@ def _latest_wholes(ledger: Ledger) -> dict[str, Whole]:
     wholes = {}
     for ends in ledger.meetings(whole=True):
         try:
-            wholes.update(dict.fromkeys((each.host for each in ends), Whole(ends, ledger.variables)))
+            wholes.update(dict.fromkeys((each.host for each in ends), Whole(ends, ledger)))
         except DAMAGE:
             ledger.note_damage(ends)
     return wholes
@@ -145,8 +148,8 @@ def _link(host: str, trial: Trial, pairs: PairFindings) -> Link:
 
 
 def _own_rounds(ledger: Ledger, host: str, ends: Sequence[End]) -> Iterator[Observation]:
-    for record in (*(each.record for each in ends), *filter(None, [ledger.damaged.get(host)])):
-        judgement = judge(record, ledger.variables[host])
+    damage = [judge(ledger.damaged[host], {})] if host in ledger.damaged else []
+    for judgement in (*(each.judgement for each in ends if each.judgement), *damage):
         yield from judgement.findings
         yield from judgement.not_checked
         if judgement.status is Status.ERROR and judgement.reason:

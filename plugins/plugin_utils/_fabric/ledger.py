@@ -10,8 +10,9 @@ from typing import Any
 from ...module_utils._measurements.codec import from_json, to_json
 from ...module_utils._measurements.load import Load
 from ...module_utils._measurements.network import Meeting, Order
-from .._rules.checks import DAMAGE
+from .._rules.checks import DAMAGE, judge
 from .._rules.grouping import grouped
+from .._rules.results import Judgement
 from .._store.folder import RunFolder
 from .._store.records import UNFINISHED, Record
 from .seats import Seat
@@ -40,9 +41,10 @@ class End:
     """One host in one meeting."""
 
     host: str
-    record: Record
+    record: Record  # without its measurement, which for a thousand hosts would fill the memory
     assignment: Assignment
     load: Load | None  # without its snapshots
+    judgement: Judgement | None  # by the rules of one host, where the ledger was read for the report
 
     @property
     def round(self) -> int:
@@ -62,6 +64,7 @@ class End:
 
 @dataclass
 class Ledger:
+    folder: RunFolder
     variables: Mapping[str, Mapping[str, Any]]  # of every host in the run
     entries: dict[str, Record] = field(default_factory=dict)  # each host's fabric.json
     seats: dict[str, Seat] = field(default_factory=dict)
@@ -77,6 +80,9 @@ class Ledger:
         ends = (each for each in self.ends if each.assignment.order.is_whole == whole)
         return grouped(sorted(ends, key=lambda each: each.round), lambda each: each.assignment.order.meeting)
 
+    def in_full(self, end: End) -> Record:
+        return self.folder.read_record(end.host, "fabric", end.round) or end.record
+
     def note_damage(self, ends: Iterable[End]) -> None:
         for end in ends:
             self.damaged[end.host] = Record(
@@ -87,8 +93,10 @@ class Ledger:
         return {name: self.seats[name] for name in hosts if name in self.seats and is_seated(self.entries[name])}
 
 
-def read_ledger(folder: RunFolder, variables: Mapping[str, Mapping[str, Any]]) -> Ledger:
-    ledger = Ledger(variables)
+def read_ledger(
+    folder: RunFolder, variables: Mapping[str, Mapping[str, Any]], *, with_judgements: bool = False
+) -> Ledger:
+    ledger = Ledger(folder, variables)
     for name in variables:
         rounds = folder.rounds_of(name, "fabric")
         ledger.last_round = max([ledger.last_round, *rounds])
@@ -98,16 +106,17 @@ def read_ledger(folder: RunFolder, variables: Mapping[str, Mapping[str, Any]]) -
                 ledger.seats[name] = from_json(Seat, entry.plan)
         for number in rounds if name in ledger.seats else ():
             if record := folder.read_record(name, "fabric", number):
-                _enter(ledger, name, record)
+                _enter(ledger, name, record, judge(record, variables[name]) if with_judgements else None)
     return ledger
 
 
-def _enter(ledger: Ledger, name: str, record: Record) -> None:
+def _enter(ledger: Ledger, name: str, record: Record, judgement: Judgement | None) -> None:
     try:
         assignment = from_json(Assignment, record.plan)
         light = {key: value for key, value in (record.measurement or {}).items() if key not in _BULKY}
         if not assignment.is_superseded:
-            ledger.ends.append(End(name, record, assignment, from_json(Load, light) if light else None))
+            load = from_json(Load, light) if light else None
+            ledger.ends.append(End(name, replace(record, measurement=None, plan=None), assignment, load, judgement))
     except DAMAGE:
         ledger.damaged[name] = Record("fabric", status="error", reason=record.reason or "a round's result is damaged")
 

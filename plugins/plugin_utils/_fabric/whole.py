@@ -17,7 +17,7 @@ from .._rules.loads.training import divergence_in, steady_steps, tokens_a_second
 from .._rules.phrases import listed
 from .._rules.results import HOST, Component, Finding, Gap, finding
 from .evidence import unproven_world
-from .ledger import End
+from .ledger import End, Ledger
 
 WHOLE_RUN = "the run across all good hosts"
 
@@ -37,8 +37,8 @@ class WholeRun:
 
 
 class Whole:
-    def __init__(self, ends: Sequence[End], variables: Mapping[str, Mapping[str, Any]]) -> None:
-        self._ends, self._variables = ends, variables
+    def __init__(self, ends: Sequence[End], ledger: Ledger) -> None:
+        self._ends, self._ledger = ends, ledger
         self._ran = [
             (end, end.load, end.meeting) for end in ends if end.load and end.meeting and end.meeting.world_size
         ]
@@ -91,13 +91,13 @@ class Whole:
         if rank not in self._places:
             return Component("rank", rank=rank)
         end, index = self._places[rank]
-        before = from_json(Load, end.record.measurement).before
+        before = from_json(Load, self._ledger.in_full(end).measurement).before
         gpu = next((each for each in before.gpus if each.index == index), None) if before else None
         part = Host(before, {}).part(gpu) if before and gpu else HOST
         return replace(part, kind="rank", rank=rank, host=end.host)
 
     def _judge(self) -> Iterator[Observation]:
-        settings = settings_for("fabric", self._variables[self._ends[0].host])
+        settings = settings_for("fabric", self._ledger.variables[self._ends[0].host])
         absent = [
             each.host
             for each in self._ends

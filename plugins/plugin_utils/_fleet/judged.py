@@ -9,7 +9,6 @@ from typing import Any
 from ...module_utils._measurements.codec import from_json
 from ...module_utils._measurements.ranks import Triage
 from .._fabric.judge import FabricJudgement, judge_fabric
-from .._fabric.ledger import read_ledger
 from .._plan.plan import checks_of
 from .._rules.checks import DAMAGE, host_in, judge, judge_triage
 from .._rules.host import Host
@@ -60,7 +59,7 @@ def judge_run(folder: RunFolder, changed: Variables) -> JudgedRun:
     run = folder.read_run()
     variables = {name: {**own, **changed.get(name, {})} for name, own in run.variables.items()}
     job = _triage(folder, variables) if "triage" in run.checks else None
-    fabric = judge_fabric(read_ledger(folder, variables)) if "fabric" in run.checks else None
+    fabric = judge_fabric(folder, variables) if "fabric" in run.checks else None
     together = {"triage": job.hosts if job else {}, "fabric": fabric.hosts if fabric else {}}
     hosts = {name: _judge_host(folder, run, name, own, together) for name, own in variables.items()}
     return JudgedRun(run, hosts, job, fabric)

@@ -4,6 +4,7 @@ import base64
 import functools
 import hashlib
 import shlex
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from .text import html_text, html_with_code, markdown, one_line
 from .work_list import work_by_action
 
 _TEMPLATES = Path(__file__).parent / "templates"
+MOST_HOSTS_UNPACKED = 64  # in a larger report, each host's figures are compressed until it is opened
 _HARDWARE_WORK = (Action.RMA, Action.RESEAT)
 
 
@@ -49,6 +51,7 @@ def html_report(report: Report) -> str:
             distributions=list(distributions(report)),
             maps=list(heat_maps(report)),
             gaps=gaps_by_reason(report),
+            is_packed=len(report.hosts) > MOST_HOSTS_UNPACKED,
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
@@ -92,6 +95,7 @@ def _environment(*, is_html: bool) -> jinja2.Environment:
         link_line=link_line,
         line_chart=line_chart,
         one_line=one_line,
+        packed=lambda html: base64.b64encode(zlib.compress(html.encode())).decode(),
     )
     return environment
 

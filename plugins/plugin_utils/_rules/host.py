@@ -1,7 +1,7 @@
 """One host as the rules see it: its readings, joined with the catalogue and the operator's settings."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,7 @@ class Host:
     now: Snapshot
     settings: Mapping[str, Any]
     earlier: Snapshot | None = None
+    _parts: dict[object, Component] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def pci(self) -> dict[str, PciDevice]:
@@ -83,7 +84,8 @@ class Host:
 
     def nearest_gpus(self, port: Port) -> tuple[int, ...]:
         away = {gpu.index: distance(self.pci.get(gpu.pci or ""), self.pci.get(port.pci or "")) for gpu in self.gpus}
-        return tuple(index for index, how_far in away.items() if how_far == min(away.values()))
+        least = min(away.values(), default=None)
+        return tuple(index for index, how_far in away.items() if how_far == least)
 
     @cached_property
     def _gpu_of_rail(self) -> dict[str, int]:
@@ -95,6 +97,13 @@ class Host:
         return found
 
     def part(self, device: Gpu | Port) -> Component:
+        """Made once, since hundreds of figures share it."""
+        key = device.name if isinstance(device, Port) else (device.index, device.pci, device.uuid)
+        if key not in self._parts:
+            self._parts[key] = self._part(device)
+        return self._parts[key]
+
+    def _part(self, device: Gpu | Port) -> Component:
         if isinstance(device, Port):
             return port_part(device, self._gpu_of_rail.get(device.name))
         return Component(

@@ -1,4 +1,4 @@
-// The report reads without this. It adds the search, the filter, the theme, and opening what a link or a printer needs.
+// The findings read without this. It adds the search, the filter, the theme, and opening what a link or a printer needs.
 "use strict";
 const all = (selector) => [...document.querySelectorAll(selector)];
 const hosts = all(".host");
@@ -34,6 +34,19 @@ function openLinkedHost(hash) {
   host.scrollIntoView();
 }
 
+// In a large report, a host's figures are compressed until it is opened.
+async function unpack(host) {
+  const place = host.open && host.querySelector("[data-packed]");
+  if (!place) return;
+  const bytes = Uint8Array.from(atob(place.dataset.packed), (each) => each.charCodeAt(0));
+  delete place.dataset.packed;
+  place.innerHTML = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+}
+
+for (const host of hosts) {
+  host.addEventListener("toggle", () => unpack(host));
+  unpack(host);
+}
 search.addEventListener("input", filter);
 for (const button of verdicts) {
   button.addEventListener("click", () => {

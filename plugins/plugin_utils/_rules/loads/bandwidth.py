@@ -1,7 +1,7 @@
 """The memory check. Each path has its own yardstick: HBM, PCIe, or NVLink one way."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ....module_utils._measurements.load import Copy
@@ -9,9 +9,9 @@ from ..grouping import grouped
 from ..phrases import counted, listed
 from ..results import HOST, Component, Gap, finding
 from ..topology import nvlinks_between
-from ..yardsticks import Figure
+from ..yardsticks import Figure, Yardstick
 from .loaded import Loaded, Observation, Obstacle
-from .references import by_its_like, by_reference, impossible
+from .references import by_reference, impossible, norms_in_host
 
 _SMALLEST_JUDGED_MIB = 256  # twice the largest L2 cache
 _PATHS = {
@@ -44,9 +44,10 @@ def wrong_data(loaded: Loaded) -> Iterator[Observation]:
 
 
 def slow_own_copies(loaded: Loaded) -> Iterator[Observation]:
+    norms = norms_in_host(loaded, ((each.path, each.gpu, each.gb_s) for each in loaded.load.results.copies))
     for copy in loaded.load.results.copies:
         if copy.path != "p2p" and copy.gb_s:
-            figure = _figure(loaded, copy, copy.gb_s)
+            figure = _figure(loaded, copy, copy.gb_s, norms)
             yield figure.metric
             yield from impossible(figure)
             yield from figure.if_slow(_PATHS[copy.path][1])
@@ -54,7 +55,8 @@ def slow_own_copies(loaded: Loaded) -> Iterator[Observation]:
 
 def slow_peer_copies(loaded: Loaded) -> Iterator[Observation]:
     copies = [each for each in loaded.load.results.copies if each.path == "p2p"]
-    figures = {copy: _figure(loaded, copy, copy.gb_s) for copy in copies if copy.gb_s}
+    norms = norms_in_host(loaded, ((each.path, each.gpu, each.gb_s) for each in copies))
+    figures = {copy: _figure(loaded, copy, copy.gb_s, norms) for copy in copies if copy.gb_s}
     for figure in figures.values():
         yield figure.metric
         yield from impossible(figure)
@@ -86,16 +88,13 @@ def _blame(loaded: Loaded, bad: Sequence[Copy]) -> Iterator[tuple[Component, lis
         yield loaded.part(*sorted(_ends(pair[0]))), pair
 
 
-def _figure(loaded: Loaded, copy: Copy, gb_s: float) -> Figure:
+def _figure(loaded: Loaded, copy: Copy, gb_s: float, norms: Mapping[Hashable, list[Yardstick]]) -> Figure:
     keys = _reference_keys(loaded, copy) if _is_large(loaded) else ()
     measure = by_reference(loaded, copy.path, loaded.settings["expected_gb_s"], *keys)
     # Host copies differ from slot to slot by design, and so do the routes between GPUs that no NVSwitch joins.
     is_uniform = copy.path == "hbm" or (copy.path == "p2p" and _is_switched(loaded, copy))
     if _is_large(loaded) and is_uniform:
-        alike = [each for each in loaded.load.results.copies if each.path == copy.path]
-        measure += by_its_like(
-            loaded, [each.gb_s for each in alike if each.gb_s and loaded.are_alike(each.gpu, copy.gpu)]
-        )
+        measure += norms[copy.path, loaded.make_of(copy.gpu)]
     (what, id_), model = _PATHS[copy.path], loaded.before.model(loaded.gpu(copy.gpu))
     kind = loaded.kind_of(*_ends(copy), by_slot=not is_uniform), None if is_uniform else copy.peer
     like = loaded.like(id_, what, ["buffer_mib"], kind, case="copy" if copy.path == "p2p" else None)

@@ -7,7 +7,7 @@ from ..phrases import counted, listed
 from ..results import Gap, Metric, finding
 from ..yardsticks import Figure
 from .loaded import Loaded, Observation, Obstacle
-from .references import by_its_like, by_reference, impossible
+from .references import by_reference, impossible, norms_in_host
 
 # Ten or more times what rounding gives. An fp8 product is written out in bf16.
 _TOLERANCE = {"fp64": 1e-12, "fp32": 1e-4, "tf32": 1e-2, "fp16": 1e-2, "bf16": 2e-2, "fp8": 2e-2}
@@ -37,6 +37,7 @@ def wrong_products(loaded: Loaded) -> Iterator[Observation]:
 
 def slow_products(loaded: Loaded) -> Iterator[Observation]:
     gemms = loaded.load.results.gemms
+    norms = norms_in_host(loaded, ((each.dtype, each.gpu, each.tflops) for each in gemms))
     for gemm in gemms:
         if not gemm.tflops:
             continue
@@ -44,9 +45,8 @@ def slow_products(loaded: Loaded) -> Iterator[Observation]:
         model = loaded.before.model(gpu)
         is_capped = (gpu.power_limit_w or float("inf")) < (model.power_w or 0)
         name, own = f"{gemm.dtype}@{loaded.settings['matrix_size']}", loaded.settings["expected_tflops"]
-        alike = [each for each in gemms if each.dtype == gemm.dtype and loaded.are_alike(each.gpu, gemm.gpu)]
         measure = by_reference(loaded, name, own, None if is_capped else model.key)
-        measure += by_its_like(loaded, [each.tflops for each in alike if each.tflops])
+        measure += norms[gemm.dtype, loaded.make_of(gemm.gpu)]
         what, peak = f"the {gemm.dtype} product", model.peak_tflops.get(gemm.dtype) if loaded.speed_counts else None
         like = loaded.like("gemm-slow", what, ["matrix_size", "warmup", "iterations"], loaded.kind_of(gemm.gpu))
         figure = Figure(gemm.dtype, what, part, gemm.tflops, "TFLOPS", measure, like, peak)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ....module_utils._measurements.gpu import Gpu
@@ -65,11 +66,15 @@ class Loaded:
 
     def gpu(self, index: int) -> Gpu:
         """In a rehearsal with no GPUs, one of which nothing is known."""
-        return next((gpu for gpu in self.before.gpus if gpu.index == index), Gpu(index))
+        return self._by_index.get(index) or Gpu(index)
 
-    def are_alike(self, one: int, other: int) -> bool:
-        mine, theirs = self.gpu(one), self.gpu(other)
-        return (mine.device_id, mine.power_limit_w) == (theirs.device_id, theirs.power_limit_w)
+    @cached_property
+    def _by_index(self) -> dict[int, Gpu]:
+        return {gpu.index: gpu for gpu in self.before.gpus}
+
+    def make_of(self, index: int) -> Hashable:
+        """What GPUs must share for their speeds to be compared."""
+        return self.gpu(index).device_id, self.gpu(index).power_limit_w
 
     def like(self, id_: str, what: str, settings: Sequence[str], kind: Hashable, **rest: Any) -> Like | None:
         """`settings` names those that bear on the figure."""

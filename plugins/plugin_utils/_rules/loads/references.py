@@ -1,8 +1,10 @@
 """The yardsticks of one host's load. The datasheet's peak only shows a measurement to be wrong."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from ..._catalog.references import REFERENCES
+from ..grouping import grouped
 from ..yardsticks import Figure, Norm, Yardstick, shares_for
 from .loaded import Loaded, Obstacle
 
@@ -24,9 +26,16 @@ def by_reference(loaded: Loaded, figure: str, own: Mapping[str, float] | None, *
     ]
 
 
-def by_its_like(loaded: Loaded, values: Sequence[float]) -> list[Yardstick]:
-    norm = Norm.of(values) if loaded.speed_counts else None
-    return [norm.yardstick("the median of its like in this host", loaded.settings)] if norm else []
+def norms_in_host(
+    loaded: Loaded, figures: Iterable[tuple[str, int, float | None]]
+) -> Mapping[Hashable, list[Yardstick]]:
+    """From each figure's name, GPU and value to the yardstick of each name and make of GPU."""
+    found: defaultdict[Hashable, list[Yardstick]] = defaultdict(list)
+    measured = [((name, loaded.make_of(gpu)), value) for name, gpu, value in figures if value and loaded.speed_counts]
+    for alike in grouped(measured, lambda each: each[0]):
+        if norm := Norm.of([value for _, value in alike]):
+            found[alike[0][0]].append(norm.yardstick("the median of its like in this host", loaded.settings))
+    return found
 
 
 def impossible(figure: Figure) -> Iterator[Obstacle]:

@@ -50,10 +50,10 @@ def gpus_that_fell_silent(loaded: Loaded) -> Iterator[Observation]:
 
 def what_changed(loaded: Loaded) -> Iterator[Observation]:
     """Every passive rule again, for what is new: the later snapshot's log and counters start at the earlier one."""
-    known = {(each.id, each.component.pci, each.severity) for each in passive_findings(loaded.before)}
-    for each in passive_findings(loaded.after):
-        is_new = (each.id, each.component.pci, each.severity) not in known
-        if is_new and each.severity is not Severity.INFO and each.id not in _NEED_A_STEADY_STATE:
+    found = [each for each in passive_findings(loaded.after) if each.severity is not Severity.INFO]
+    known = {(each.id, each.component.pci, each.severity) for each in passive_findings(loaded.before)} if found else ()
+    for each in found:
+        if (each.id, each.component.pci, each.severity) not in known and each.id not in _NEED_A_STEADY_STATE:
             yield _on_the_same_part(loaded, each)
     if reason := loaded.after.now.unread.get("kernel_log"):
         yield Gap("Xids during the load", reason)
