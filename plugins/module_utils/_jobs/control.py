@@ -40,10 +40,7 @@ _INHERITED = re.compile(r"PATH|HOME|USER|LOGNAME|LANG|LC_ALL|TMPDIR|LD_LIBRARY_P
 
 
 def start(check: str, options: Mapping[str, Any]) -> JobStatus:
-    work = WorkFolder.open(options)
-    job = work.new_job(check)
-    # Ansible deletes the module's code when the module exits.
-    _copy_sources(importlib.resources.files(__name__.rsplit(".", 2)[0]), job.path / PACKAGE)
+    job = _new_job(check, options)
     own = {name: options[name] for name in options_of(check) if name != "environment"}
     inherited = {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
     environment = {**inherited, **(options["environment"] or {})}
@@ -92,6 +89,20 @@ def attend(options: Mapping[str, Any]) -> JobStatus:
     while job.is_running() and time.monotonic() < deadline:
         time.sleep(_POLL_S)
     return _status(job, has_rebooted=named["boot"] != work.boot)
+
+
+def _new_job(check: str, options: Mapping[str, Any]) -> JobFolder:
+    """With a copy of our code, since Ansible deletes the module's when the module exits."""
+    try:
+        job = WorkFolder.open(options).new_job(check)
+        _copy_sources(importlib.resources.files(__name__.rsplit(".", 2)[0]), job.path / PACKAGE)
+    except OSError as error:
+        if error.strerror is None:
+            raise
+        raise OSError(
+            f"cannot write in {options['work_dir']} ({error.strerror}). Repair that, or set gpufleet_work_dir"
+        ) from error
+    return job
 
 
 def _other_users_with_jobs() -> list[int]:

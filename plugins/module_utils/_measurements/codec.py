@@ -52,7 +52,9 @@ def _dataclass_decoder(kind: Any) -> _Decoder:
     decoders = {name: _decoder(hint) for name, hint in typing.get_type_hints(kind).items()}
     nested = [(name, to) for name, to in decoders.items() if to]
 
-    def decode(data: dict[str, Any]) -> Any:
+    def decode(data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise TypeError(f"{kind.__name__} must be an object")
         if data.keys() != decoders.keys():
             return kind(**{name: to(data[name]) if to else data[name] for name, to in decoders.items() if name in data})
         # A report decodes millions of these, and a frozen dataclass's own __init__ sets each field through a call.

@@ -1,14 +1,13 @@
 """Open the folder that a plan will fill: a new one, or the one to resume."""
 
 import os
-import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
 from .._fleet.baseline import find_baseline
 from .._fleet.waiver_file import read_waivers
 from .._report.own_templates import own_templates
-from .._store.folder import WAIVERS, RunFolder
+from .._store.folder import RunFolder
 from .._store.records import Run
 from .plan import Plan
 from .values import PlanError
@@ -38,7 +37,7 @@ def start_run(plan: Plan) -> tuple[RunFolder, Run]:
         baseline=os.path.relpath(baseline.path, output_dir.resolve()) if baseline else None,
     )
     if waivers:
-        shutil.copyfile(waivers, folder.path / WAIVERS)
+        folder.copy_waivers(waivers)
     folder.write_run(run)
     folder.make_latest()
     return folder, run

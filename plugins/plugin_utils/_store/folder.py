@@ -4,6 +4,8 @@ import hashlib
 import itertools
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -52,9 +54,12 @@ class RunFolder:
         return cls(path.resolve())
 
     def make_latest(self) -> None:
-        draft = self.path.with_name(f".{LATEST}.{os.getpid()}")
-        draft.symlink_to(self.path.name)
-        draft.replace(self.path.with_name(LATEST))
+        with _replacing(self.path.with_name(LATEST)) as draft:
+            draft.symlink_to(self.path.name)
+
+    def copy_waivers(self, source: Path) -> None:
+        with _replacing(self.path / WAIVERS) as draft:
+            draft.write_bytes(source.read_bytes())
 
     def write_run(self, run: Run) -> None:
         self.write("run.json", json.dumps(to_json(run), indent=1))
@@ -97,15 +102,21 @@ class RunFolder:
         return sorted(int(each) for each in numbers if each.isdecimal())
 
     def write(self, name: str, text: str) -> None:
-        path = self.path / name
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+        with _replacing(self.path / name) as draft:
             draft.write_text(text, encoding="utf-8", errors="backslashreplace")
-            draft.replace(path)
-        except OSError as error:
-            draft.unlink(missing_ok=True)
-            raise StoreError(f"Cannot write {path} ({error.strerror}).") from error
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):  # a read-only disk refuses this too
+            draft.unlink()
+        raise StoreError(f"Cannot write {path} ({error.strerror}).") from error
 
 
 def host_folder(host: str) -> str:

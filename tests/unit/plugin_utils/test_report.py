@@ -1,4 +1,7 @@
+import errno
+import os
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -96,3 +99,19 @@ def test_a_missing_figure_leaves_its_column_empty_and_links_form_a_matrix():
         ("p2p from GPU 10", [there, None]),
         ("p2p from GPU 2", [None, back]),
     ]
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+def test_a_disk_that_refuses_a_write_is_named_and_the_old_file_stays_whole(stored, monkeypatch, code):
+    def refuse(*_, **__):
+        raise OSError(code, os.strerror(code))
+
+    folder = stored({"host": None})
+    run = folder.read_run()
+    for method in ("write_text", "symlink_to", "unlink"):
+        monkeypatch.setattr(Path, method, refuse)
+
+    for write in (lambda: folder.write_run(run), folder.make_latest):
+        with pytest.raises(StoreError, match=f"Cannot write .*{os.strerror(code)}"):
+            write()
+    assert RunFolder.find(folder.path.parent, None).read_run() == run
