@@ -5,7 +5,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 # Ansible insists on a UTF-8 locale.
 export LC_ALL := C.UTF-8
 
-.PHONY: setup demo test test-gpu lint scorecard bench docs dist
+.PHONY: setup demo test test-slow test-gpu lint scorecard bench docs dist
 
 setup: $(VENV)/controller.installed
 
@@ -16,6 +16,9 @@ demo: $(VENV)/demo.installed
 
 test: $(VENV)/test.installed
 	pytest --numprocesses=auto --maxprocesses=8 $(PYTEST_ARGS)
+
+test-slow: $(VENV)/test.installed
+	pytest --numprocesses=auto --maxprocesses=8 -m slow $(PYTEST_ARGS)
 
 # GPUFLEET_TORCH_PYTHON names another interpreter, where the pinned torch does not suit the GPU or its driver.
 test-gpu: $(VENV)/test.installed

@@ -137,11 +137,11 @@ class Outcome:
         return self.report["hosts"][host]["checks"][name]
 
 
-def ansible(program, *arguments, cwd=CHECKOUT, **environment):
-    """From the checkout, whose ansible.cfg applies, unless another folder is given."""
+def _start_ansible(program, *arguments, cwd=CHECKOUT, **environment):
+    """From the checkout, whose ansible.cfg applies, unless another folder is given. It leads a process group."""
     clean = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
     clean |= {"PATH": f"{BIN}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", "ANSIBLE_NOCOLOR": "1"}
-    return subprocess.run(
+    return subprocess.Popen(
         [program, *map(str, arguments)],
         cwd=cwd,
         env=clean | environment,
@@ -149,9 +149,18 @@ def ansible(program, *arguments, cwd=CHECKOUT, **environment):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        timeout=900,
-        check=False,
+        process_group=0,
     )
+
+
+def ansible(program, *arguments, during=lambda process: None, **environment):
+    with _start_ansible(program, *arguments, **environment) as process:
+        try:
+            during(process)
+            output, _ = process.communicate(timeout=900)
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(process.args, process.returncode, output)
 
 
 def play(playbook, inventory, *arguments, **environment):

@@ -18,6 +18,7 @@ from tests.simulator.sysfs import write_files
 pytestmark = pytest.mark.usefixtures("simulator")
 
 
+@pytest.mark.slow
 def test_real_hosts_replayed_through_the_playbook(captures, tmp_path):
     healthy = {path.name: (path, values) for path, values in right_values(captures, "nvidia-smi-xml").items()}
     paths = {name: path for name, (path, _) in healthy.items()}

@@ -45,6 +45,7 @@ def four_ssh_hosts(server, tmp_path):
         assert [len(network.listeners(n)) for n in range(1, 5)] == [1] * 4  # its sshd
 
 
+@pytest.mark.slow
 def test_real_ranks_on_four_ssh_hosts_with_two_forks(four_ssh_hosts):
     run = four_ssh_hosts[1]()
 

@@ -50,6 +50,7 @@ GPUS = [Component("gpu", index) for index in range(8)]
 
 
 @pytest.mark.parametrize(("size", "fleets"), [(1, 400), (4, 100), (1024, 1)])
+@pytest.mark.slow
 def test_every_gpu_planted_20_percent_slow_fails_and_no_healthy_one(size, fleets):
     chance, healthy, warned = random.Random(size), 0, 0
     for fleet in range(fleets):

@@ -51,6 +51,7 @@ def test_slurm_nodes_are_drained_for_their_loads_and_given_back(tmp_path, server
         assert list(map(slurm.drained_for, hosts)) == [*after[:-1], None]
 
 
+@pytest.mark.slow
 def test_batches_with_the_manuals_kubernetes_tasks_give_one_fabric_check_and_one_report(tmp_path):
     before, after = re.findall(
         r"```yaml\n(# [a-z]+\.yml\n.*?)```", (CHECKOUT / "docs/clusters.md").read_text(), re.DOTALL

@@ -136,6 +136,7 @@ def test_cancel_ends_a_load_and_resume_runs_it_again(tmp_path, server):
     assert statuses(resumed, "host") == {"health": "pass", "memory": "pass", "stress": "fail"}
 
 
+@pytest.mark.slow
 def test_a_dropped_connection_loses_nothing_and_a_host_that_stays_away_fails(tmp_path, server):
     needs_sshd()
     returns, vanishes = (Sshd(tmp_path / f"sshd-{name}") for name in ("returns", "vanishes"))

@@ -1,5 +1,7 @@
 import os
 
+import pytest
+
 from tests.harness import ansible, needs, needs_sshd
 
 
@@ -16,6 +18,7 @@ def test_validate_over_real_ssh(simulator, tmp_path):
     molecule("default", tmp_path)
 
 
+@pytest.mark.slow
 def test_install_deps_online_and_offline(tmp_path):
     """These install packages on this machine, so they must be asked for."""
     needs(os.environ.get("CI") and os.geteuid() == 0, "root on a machine that may be changed, and CI set")

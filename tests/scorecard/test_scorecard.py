@@ -7,7 +7,12 @@ from tests.scorecard.cases import CASES
 from tests.scorecard.racks import RACKS
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def marked(case):
+    breaks_real_ranks = case.fault and case.check in ("nccl", "training")
+    return pytest.param(case, id=case.name, marks=[pytest.mark.slow] if breaks_real_ranks else [])
+
+
+@pytest.mark.parametrize("case", [marked(case) for case in CASES])
 def test_case(case, simulator, tmp_path):
     judgement = case.run(tmp_path)
 

@@ -10,6 +10,7 @@ from tests.triage.evidence import blamed, entry, run_under_torchrun, triage_of, 
 pytestmark = pytest.mark.usefixtures("simulator")
 
 
+@pytest.mark.slow
 def test_a_hang_of_256_ranks_on_32_hosts_with_one_unreachable(tmp_path, server):
     """Rank 173 stopped. Its host's ranks wait for it in their own group, and all others in their column's."""
     groups = {f"host{n}": range(8 * n, 8 * n + 8) for n in range(32)} | {
@@ -52,6 +53,7 @@ def test_a_shared_folder_is_read_once_and_places_no_rank(tmp_path, server):
 
 
 @pytest.mark.parametrize(("fault", "found"), [("SIGKILL", "rank-crashed"), ("skipped collective", "rank-stalled")])
+@pytest.mark.slow
 def test_the_manuals_recipe_under_real_torchrun(tmp_path, server, fault, found):
     run_under_torchrun(tmp_path / "job", fault, ranks=3, victim=2)
 

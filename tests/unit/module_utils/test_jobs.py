@@ -171,6 +171,7 @@ assert state() == before, state()
     assert (tmp_path / "gpu0.results").exists()
 
 
+@pytest.mark.slow
 def test_a_hugging_face_model_trains_from_a_folder(server, tmp_path):
     from transformers import GPT2Config, GPT2LMHeadModel
 

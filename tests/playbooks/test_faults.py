@@ -1,0 +1,80 @@
+"""What goes wrong around the GPUs: the controller, the disks and the names."""
+
+import json
+import os
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from plugins.module_utils._probes.processes import process_table
+from tests.harness import play
+from tests.simulator.rack import write_inventory
+
+pytestmark = pytest.mark.usefixtures("simulator")
+EQUIPPED = {"gpus": 1, "tools": ["nvbandwidth", "cuda_python", "gpu_burn"]}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.slow
+def test_a_controller_that_is_interrupted_and_then_killed_loses_and_repeats_nothing(tmp_path, server):
+    host, stored = server(**EQUIPPED), tmp_path / "reports/latest/hosts/host"
+    variables = {"gpufleet_checks": "memory,stress", "gpufleet_stress_engine": "gpu_burn"}
+    inventory = write_inventory(tmp_path, {"host": host.local_host}, variables | {"gpufleet_stress_duration_s": 10})
+
+    def press_ctrl_c(controller):
+        wait_until((stored / "memory.json").exists)
+        os.killpg(controller.pid, signal.SIGINT)
+
+    def kill(controller):
+        wait_until((stored / "stress.json").exists)
+        controller.send_signal(signal.SIGSTOP)
+        for each in process_table(Path("/")).values():
+            if each.parent == controller.pid:  # a worker, which has left the process group
+                os.kill(each.pid, signal.SIGKILL)
+        controller.kill()
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand down its being ignored
+    interrupted = play("validate.yml", inventory, during=press_ctrl_c)
+    health = (stored / "health.json").read_bytes()
+    killed = play("validate.yml", inventory, "-e", "gpufleet_resume=1", during=kill)
+
+    assert (interrupted.code != 0, killed.code) == (True, -signal.SIGKILL)
+    assert all(json.loads(each.read_bytes()) for each in stored.glob("*.json"))
+    assert play("report.yml", inventory).verdicts == {"host": "incomplete"}
+    wait_until(host.has_no_job_left)
+
+    resumed = play("validate.yml", inventory, "-e", "gpufleet_resume=1")
+
+    assert (resumed.code, resumed.verdicts) == (0, {"host": "pass"})
+    assert (stored / "health.json").read_bytes() == health
+    assert sorted(job.parent.name.split("-")[0] for job in host.folder.glob("work/*/*/job.json")) == [
+        "memory",
+        "stress",
+    ]
+
+
+def test_odd_names_and_a_useless_work_folder_harm_no_other_host_and_no_secret_is_kept(tmp_path, server):
+    names = ["rack 1/slot 2", "../../escaped", ".."]
+    hosts = {name: server(f"server{n}", **EQUIPPED).local_host for n, name in enumerate([*names, "no-disk"])}
+    hosts["no-disk"]["gpufleet_work_dir"] = "/proc/gpufleet"
+    for each in hosts.values():
+        each["gpufleet_environment"] = each["gpufleet_environment"] | {"HF_TOKEN": "hunter2"}
+    (tmp_path / "controller").mkdir()
+    inventory = write_inventory(tmp_path / "controller", hosts, {"gpufleet_checks": "memory"})
+
+    run = play("validate.yml", inventory, "-v", AWS_SECRET_ACCESS_KEY="hunter2")
+
+    assert run.verdicts == dict.fromkeys(names, "pass") | {"no-disk": "incomplete"}
+    assert "gpufleet_work_dir" in run.check("no-disk", "memory")["reason"]
+    written = [each for each in inventory.parent.rglob("*") if each.is_file() and each != inventory]
+    assert all(each.is_relative_to(run.folder.resolve()) for each in written)
+    assert [each for each in written if b"hunter2" in each.read_bytes()] == []
+    assert "hunter2" not in run.output
