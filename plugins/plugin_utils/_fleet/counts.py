@@ -13,7 +13,7 @@ from .drift import Drift, tally
 from .judged import JudgedHost
 from .traits import model_of
 
-_SAME_MEMORY = 0.03  # firmware and kernel reserve a little more or less, and one DIMM of 32 is just over this
+_SAME_MEMORY = 0.02  # firmware and kernel reserve a little more or less, while one DIMM of 32 is 3.1 %
 _BUILT_WITH = (1, 2, 4, 8, 16)
 Build = tuple[int, str | None]  # GPUs, and the server's product name
 Seen = tuple[JudgedHost, Host]
