@@ -1032,7 +1032,7 @@ groups:
       action: rma
       summary: the CPU or its memory had an uncorrected error
       next_steps: ["Read the BMC's event log to find the DIMM or CPU, and have it replaced."]
-      seen_as: A machine check, a file system that went read-only, or fewer CPUs or 3 % less memory than like hosts.
+      seen_as: A machine check, a file system that went read-only, or fewer CPUs or 2 % less memory than like hosts.
         A storm of corrected errors warns.
       not_flagged: A few corrected errors, errors left from the boot before, and loop or network disks.
       cases:
