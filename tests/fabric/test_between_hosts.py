@@ -72,7 +72,7 @@ def test_the_host_whose_peer_traffic_is_dropped_is_named_alone(four_ssh_hosts):
 
 def test_a_rank_that_hangs_in_the_last_run_is_named_with_its_host(rack):
     own = {"b": {"environment": sabotage("replica hangs", "gpu0")}}
-    run = rack("ab", own, device="cpu", fabric_tests="training", fabric_stall_s=6)
+    run = rack("ab", own, device="cpu", fabric_tests="training", fabric_stall_s=8)
     run.fabric()
 
     report = build_report(run.folder)

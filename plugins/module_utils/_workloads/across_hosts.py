@@ -10,13 +10,15 @@ from .collectives import sizes_that_fit, sweep
 from .device import Cpu
 from .peers import Peers
 from .ranks import joined
-from .training import train_as_rank
+from .training import finish_importing, train_as_rank
 
 
 def across_hosts(
     devices: Sequence[Cpu], options: Mapping[str, Any], peers: Peers
 ) -> Iterator[Sweep | Replica | RankTime]:
     (device,) = devices
+    if "training" in options["tests"]:
+        finish_importing()
     with joined(device, peers):
         if "nccl" in options["tests"]:
             sizes = sizes_that_fit(device, options)

@@ -25,8 +25,14 @@ _REHEARSAL_BATCH, _REHEARSAL_LENGTH = 4, 32
 
 def train(devices: Sequence[Cpu], options: Mapping[str, Any], peers: Peers) -> Iterator[Replica | RankTime]:
     (device,) = devices
+    finish_importing()
     with joined(device, peers):
         yield from train_as_rank(device, options, peers)
+
+
+def finish_importing() -> None:
+    """The first optimizer imports torch's compiler, for seconds. Once the ranks have joined, that would be a stall."""
+    torch.optim.AdamW([torch.zeros(1)])
 
 
 def train_as_rank(device: Cpu, options: Mapping[str, Any], peers: Peers) -> Iterator[Replica | RankTime]:
