@@ -52,7 +52,8 @@ def main(program, *words):
     if counter := STATE.get("sim.perftest.errors"):
         with open(counter, "w") as file:
             file.write("900")
-    works = {"peermem": True, "DMA-BUF": "--use_cuda_dmabuf" in given}.get(BUILD) or "--use_cuda=0" not in given
+    takes_gpu_memory = {"peermem": True, "loses its clock once": True, "DMA-BUF": "--use_cuda_dmabuf" in given}
+    works = takes_gpu_memory.get(BUILD) or "--use_cuda=0" not in given
     if not works and "--use_cuda_dmabuf" in given:
         sys.exit("DMA-BUF is not supported on this GPU\nFailed to init memory")
     if not works or BUILD == "low memlock":
@@ -78,6 +79,9 @@ def main(program, *words):
         print(" #bytes     #iterations    BW peak[Gb/sec]    BW average[Gb/sec]   MsgRate[Mpps]")
         return print(f" {given['-s']}    {given['-n']}            0.00               {gbit_s:.2f} \t\t   0.045")
     print(" #bytes #iterations    t_min[usec]    t_max[usec]  t_typical[usec]    t_avg[usec]    t_stdev[usec]")
+    if BUILD == "loses its clock once" and "address" in given and not os.path.exists(f"{FOLDER}/clock-lost"):
+        os.mkdir(f"{FOLDER}/clock-lost")
+        return print("Correlation coefficient r^2: 0.858478 < 0.9\n 8 1000 inf inf inf inf -nan")
     return print(
         f" 8       1000          1.01           9.80         {max(float(own[3]), float(far[3])):.2f}  \t 2.50 \t0.10"
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,6 +22,7 @@ from .._probes.system import nccl_variables
 from .._tools import perftest
 
 _SLACK_S, _SERVER_EXIT_S = 30, 2
+_UNTIMED_RETRIES = 4
 _LATENCY_BYTES, _LATENCY_ITERATIONS = 8, 1000
 _REHEARSAL_BYTES, _REHEARSAL_ITERATIONS = 16 << 10, 20
 
@@ -53,12 +55,14 @@ class Perftest:
     def _transfer(self, rail: Rail, test: str, memories: list[tuple[str, ...]]) -> Transfer:
         """An end that cannot use GPU memory drops that way from `memories`, and both try again."""
         gpu_memory_error = None
-        while True:
+        for attempt in itertools.count():
             value, outputs = self._attempt(rail, test, memories[0])
             refusal = next((each.error for each in outputs if each.blames_gpu_memory), None)
             if retries := value is None and refusal is not None and len(memories) > 1:
                 gpu_memory_error = refusal
                 del memories[0]
+            elif value is None and attempt < _UNTIMED_RETRIES:
+                retries = any(each.is_untimed for each in outputs)
             if not any(self._exchange(retries)):
                 break
         if value is not None and not memories[0]:

@@ -27,6 +27,7 @@ class Output:
     rows: tuple[Row, ...]
     link_type: str | None
     error: str | None  # the first, from which the others follow
+    is_untimed: bool = False  # on a busy CPU it can fail to calibrate its clock, which says nothing of the port
 
     @property
     def blames_gpu_memory(self) -> bool:
@@ -66,4 +67,6 @@ def parse(text: str) -> Output:
     link_type = re.search(r"Link type\s*: (\w+)", text)
     error = next((line.strip()[:200] for line in text.splitlines() if _ERROR.search(line)), None)
     # Very long runs have overflowed into negative averages (perftest#234).
-    return Output(tuple(row for row in rows if row.value > 0), link_type[1] if link_type else None, error)
+    rows = [row for row in rows if row.value > 0]
+    is_untimed = not rows and "Correlation coefficient r^2" in text
+    return Output(tuple(rows), link_type[1] if link_type else None, error, is_untimed)

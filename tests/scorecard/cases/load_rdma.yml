@@ -9,6 +9,7 @@ within the operator's limits:
   {check: rdma, nvml: {sim.mlx5_1: 200, sim.mlx5_0.us: 14}, vars: {rdma_min_bandwidth_gbit_s: 190, rdma_max_latency_us: 20}}
 only the chosen adapter: {check: rdma, nvml: {sim.mlx5_1: 200}, vars: {rdma_device: mlx5_0, rdma_port: 1}}
 adapter that is not there: {check: rdma, vars: {rdma_device: "mlx5_0,mlx5_9"}, status: error, reason: no mlx5_9}
+perftest that loses its clock on a busy CPU: {check: rdma, nvml: {sim.perftest: loses its clock once}}
 nothing gets through: {check: rdma, nvml: {sim.mlx5_0: 0}, expect: ["fail rdma-failed on mlx5_0:1"]}
 a dead rail leaves the other to test:
   {check: rdma, port: {mlx5_0: {state: DOWN}}, nvml: {sim.mlx5_1: 200}, expect: ["fail rdma-slow on mlx5_1:1"]}
