@@ -12,7 +12,6 @@ from tests.harness import CHECKOUT, alarms
 from tests.simulator.qemu import run_with_soft_roce
 
 
-@pytest.mark.slow
 def test_real_perftest_over_soft_roce(tmp_path):
     script = f"cd {CHECKOUT}\n{sys.executable} -m tests.fabric.in_the_guest /mnt/status.json\n"
     console = run_with_soft_roce(tmp_path, script)
