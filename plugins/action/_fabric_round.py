@@ -34,7 +34,7 @@ class ActionModule(JobBridge):
 
     def _start(self, record: Record, order: dict[str, Any]) -> Record:
         try:
-            answer = self.call(self.MODULE, {**settings_for("fabric", self.variables), "_order": order})
+            job_id = self.start({**settings_for("fabric", self.variables), "_order": order})
         except HostTroubleError as trouble:
             return replace(record, reason=str(trouble), unreachable=trouble.unreachable)
-        return replace(record, job_id=answer["job_id"])
+        return replace(record, job_id=job_id)

@@ -1,5 +1,8 @@
 """The bridge for loads: decide whether one may start, start it, and collect it."""
 
+import getpass
+import os
+import socket
 import time
 from dataclasses import replace
 from typing import Any
@@ -26,6 +29,13 @@ def in_check_mode(check: str) -> Record:
     return Record(check, status="skipped", reason="--check runs the passive checks alone")
 
 
+def _operator() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # an execution environment may run as a user id that has no name
+        return f"user {os.getuid()}"
+
+
 class JobBridge(Bridge):
     MODULE: str
 
@@ -37,6 +47,12 @@ class JobBridge(Bridge):
         """Take out an argument that steers the task and has no variable."""
         option, value = self.options[name], arguments.pop(name, None)
         return option.default if is_empty(value) else parse(name, option, value)
+
+    def start(self, settings: dict[str, Any]) -> str:
+        """Returns the job's id. Another run that finds the host taken will say by whom."""
+        run = f"run {self.current.folder.path.name}" if self.current else "a task"
+        started_by = f"({run} of {_operator()} on {socket.gethostname()})"
+        return str(self.call(self.MODULE, {**settings, "_started_by": started_by})["job_id"])
 
     def ask(self, job_id: str | None, settings: dict[str, Any], state: str = "collected") -> JobStatus:
         place = {name: settings[name] for name in ("root", "work_dir")}
@@ -116,7 +132,7 @@ class LoadBridge(JobBridge):
                 return order
             settings["_order"] = to_json(order)
         try:
-            answer = self.call(self.MODULE, settings)
+            job_id = self.start(settings)
         except HostTroubleError as trouble:
             return trouble.record(check)
-        return Record(check, status="error", reason=UNFINISHED, job_id=answer["job_id"], arguments=storable(arguments))
+        return Record(check, status="error", reason=UNFINISHED, job_id=job_id, arguments=storable(arguments))

@@ -4,6 +4,7 @@ import fcntl
 import json
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -76,7 +77,8 @@ class CurrentRun:
         marker = self.folder.path / ".progress"
         if marker.exists() and time.time() - marker.stat().st_mtime < every_s:
             return False
-        marker.touch()
+        with suppress(OSError):  # storing the result will say what is wrong with the disk
+            marker.touch()
         return True
 
 

@@ -26,6 +26,7 @@ def serve(options: Options, measure: Callable[[Mapping[str, Any]], Any]) -> None
         "_wait_s": {"type": "float", "default": 0},
         "_read": {"type": "list"},
         "_order": {"type": "dict"},
+        "_started_by": {"type": "str"},
     }
     module = _QuietModule({**argument_spec(options), **private}, supports_check_mode=True)
     try:

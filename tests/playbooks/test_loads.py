@@ -101,10 +101,8 @@ def test_modules_in_an_operators_own_play(tmp_path):
     memory, second, stress, unknown = json.loads(result.read_text())
     assert (memory["status"], memory["findings"][0]["id"]) == ("warn", "hbm-slow")
     assert "SUM device_local_copy" in memory["measurement"]["logs"]["nvbandwidth"]
-    assert (second["status"], second["reason"]) == (
-        "skipped",
-        f"gpufleet's job {stress['job_id']} is loading this host",
-    )
+    assert second["status"] == "skipped"
+    assert second["reason"].startswith(f"gpufleet's job {stress['job_id']} (a task of ")
     assert (stress["status"], unknown["status"]) == ("pass", "error")
     assert "stress on host: about" in run.output
     assert not run.folder.parent.exists()

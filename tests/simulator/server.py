@@ -190,7 +190,7 @@ class Server:
     def wait_for_load(self, check="", seconds=120):
         """Until a worker is running."""
         deadline = time.monotonic() + seconds
-        while not any(log.name != "supervisor.log" for log in self.folder.glob(f"work/*/{check}*/*.log")):
+        while not any(log.stem not in ("supervisor", "launcher") for log in self.folder.glob(f"work/*/{check}*/*.log")):
             assert time.monotonic() < deadline, "no load started"
             time.sleep(0.05)
 

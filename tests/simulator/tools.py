@@ -121,7 +121,10 @@ def cuda_python():
     """An interpreter with a CUDA torch, for compute and training. Its figures are simulated like the rest."""
     if sys.argv[1] == "-c":
         return print("cuda")
-    order, (gpu,) = json.loads(Path(sys.argv[-1]).read_text()), visible_gpus()
+    sys.path.insert(0, "")
+    from gpufleet_host._jobs.forking import fork_workers
+
+    order, (gpu,) = json.loads(Path(fork_workers()[-1]).read_text()), visible_gpus()
     occupy([gpu], "cuda_python")
     if order["workload"] in ("train", "across_hosts"):
         tests = order["options"].get("tests", ["training"])

@@ -77,7 +77,7 @@ class _Watch:
         self._beats, self._moved_s = 0, time.monotonic()
 
     def __call__(self, running: Sequence[Running], *, has_crashed: bool, is_late: bool) -> None:
-        # Until the first beat the ranks are importing torch, and only the job's deadline applies.
+        # Until the first beat other hosts may be importing torch, and only the job's deadline applies.
         beats = sum(path.stat().st_size for path in self._bench.job.path.glob("*.beats"))
         if beats != self._beats or not beats:
             self._beats, self._moved_s = beats, time.monotonic()
@@ -97,8 +97,7 @@ class _Watch:
             self._world.party.raise_alarm()
         (self._bench.job.path / "give-evidence").touch()
         for each in running:
-            if (self._bench.job.path / f"{each.task.name}.ready").exists():  # or the signal would kill it
-                each.signal_leader(signal.SIGUSR1)
+            each.signal_leader(signal.SIGUSR1)
         until_s = time.monotonic() + _EVIDENCE_S
         self._ras = ask_ras(self.ras_port)
         time.sleep(max(until_s - time.monotonic(), 0))

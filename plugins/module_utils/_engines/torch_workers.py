@@ -78,7 +78,9 @@ def torch_task(
         "world": world or {},
     }
     bench.job.write(f"{name}.order", order)
-    return Task(name, [bench.program, "-u", "-m", _WORKER, f"{name}.order"], targets)
+    python = [bench.program, "-u", "-m", _WORKER]
+    trains = workload == "train" or (workload == "across_hosts" and "training" in bench.options["tests"])
+    return Task(name, [*python, f"{name}.order"], targets, launcher=[*python, "--launch", *["--training"] * trains])
 
 
 def gather(bench: Bench) -> Results:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
+import os
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,11 +12,13 @@ from typing import Any, Protocol
 
 from .._measurements.load import Ending, Hold, Worker
 from .._measurements.network import Order
+from .disk import flood_in, trouble_with
 from .folder import JobFolder
+from .forking import LAUNCHER, PIDS, PLAN, Forked
 from .guard import HeldError, Tenancy
 from .logs import last_words
 from .telemetry import Telemetry
-from .workers import Running, Target, Task
+from .workers import Running, Target, Task, spawn
 
 _POLL_S, _PAUSE_S = 0.1, 0.02
 
@@ -36,6 +41,7 @@ class Bench:
     order: Order
     workers: list[Worker] = field(default_factory=list)
     interruption: HeldError | None = None
+    launching_s: float = 0
 
     def amend(self, worker: Worker, ending: Ending, detail: str) -> None:
         """For a tool whose exit code does not tell how it ended."""
@@ -46,9 +52,9 @@ class Bench:
         """Run the tasks at once, until each has ended by itself, by the deadline or for safety."""
         if self.interruption:
             return []
-        running = [self.start(task) for task in tasks]
-        ended: dict[str, Worker] = {}
         give_up_s = time.monotonic() + self.deadline_s
+        running = self._launch(tasks) if tasks[0].launcher else [self.start(task) for task in tasks]
+        ended: dict[str, Worker] = {}
         while running:
             self.telemetry.listen(_POLL_S)
             is_late = time.monotonic() > give_up_s
@@ -59,13 +65,14 @@ class Bench:
             for each in list(running):
                 if worker := each.poll():
                     running.remove(each)
-                    ended[worker.name] = worker
-                    (self.job.path / f"{worker.name}.ended").touch()  # so that its peers stop waiting for it
+                    ended[worker.name] = self._excused(worker)
+                    with contextlib.suppress(OSError):  # the watch ends a load that cannot write
+                        (self.job.path / f"{worker.name}.ended").touch()  # so that its peers stop waiting for it
         self.workers += [ended[task.name] for task in tasks]
         return [ended[task.name] for task in tasks]
 
     def start(self, task: Task) -> Running:
-        return Running(task, self.job.log(task.name))
+        return spawn(task, self.job.log(task.name))
 
     def finish(self, running: Running, patience_s: float) -> Worker:
         """For a tool that is run many times over, and whose engine keeps its own account of that."""
@@ -82,11 +89,48 @@ class Bench:
         if self.interruption:
             raise self.interruption
 
+    def _launch(self, tasks: Sequence[Task]) -> list[Running]:
+        """No GPU has been loaded yet, so none is to blame for a launcher that fails."""
+        logs, pids = [self.job.log(task.name) for task in tasks], self.job.path / PIDS
+        workers = [
+            {"command": task.command, "log": str(log), "environment": task.variables, "cpus": list(task.cpus)}
+            for task, log in zip(tasks, logs)
+        ]
+        self.job.write(PLAN, {"supervisor": os.getpid(), "workers": workers})
+        pids.unlink(missing_ok=True)
+        all_gpus = replace(tasks[0], targets=[target for task in tasks for target in task.targets]).variables
+        launcher = self.finish(self.start(Task(LAUNCHER, tasks[0].launcher, (), environment=all_gpus)), self.deadline_s)
+        self.launching_s += launcher.seconds
+        if launcher.ending is not Ending.FINISHED or not pids.exists():
+            said = launcher.last_words.rpartition("\n")[2].strip()[:300] or "it said nothing"
+            raise self.interruption or HeldError(
+                Hold.UNFIT,
+                f"{self.program} {launcher.detail} while importing torch ({said}). "
+                "Run install_deps.yml, or set gpufleet_python to an interpreter with a working torch 2.4 or later",
+            )
+        if not self.job.log(LAUNCHER).stat().st_size:
+            self.job.log(LAUNCHER).unlink()
+        for log in logs:
+            log.touch()
+        return [Running(task, log, Forked(pid)) for task, log, pid in zip(tasks, logs, json.loads(pids.read_bytes()))]
+
+    def _excused(self, worker: Worker) -> Worker:
+        """A worker that dies on a full disk cannot even say so."""
+        if worker.ending is Ending.CRASHED and (trouble := trouble_with(self.job.path)):
+            self.interruption = HeldError(Hold.UNFIT, trouble)
+            return replace(worker, ending=Ending.INTERRUPTED)
+        return worker
+
+    def _reason_to_stop(self) -> HeldError | None:
+        if self.job.cancel.exists():
+            return HeldError(Hold.CANCELLED, "the load was cancelled")
+        if intruder := self.telemetry.intruder(self.tenancy):
+            return HeldError(Hold.BUSY, intruder)
+        trouble = trouble_with(self.job.path) or flood_in(self.job.path)
+        return HeldError(Hold.UNFIT, trouble) if trouble else None
+
     def _watch(self, running: Sequence[Running], overran_s: float | None) -> None:
-        if self.interruption is None and self.job.cancel.exists():
-            self.interruption = HeldError(Hold.CANCELLED, "the load was cancelled")
-        if self.interruption is None and (intruder := self.telemetry.intruder(self.tenancy)):
-            self.interruption = HeldError(Hold.BUSY, intruder)
+        self.interruption = self.interruption or self._reason_to_stop()
         too_hot = dict(self.telemetry.too_hot())
         for each in running:
             for target in each.task.targets:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import importlib.resources
-import json
 import os
 import re
 import subprocess
@@ -16,17 +15,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .._measurements.codec import from_json
+from .._measurements.codec import from_json, read_json
 from .._measurements.job import JobState, JobStatus
 from .._measurements.load import Load
 from .._measurements.network import Order
 from .._options import options_of
 from .._probes.driver_container import link_driver_libraries
 from .._probes.processes import process_table
+from .disk import trouble_with, unwritable
 from .folder import JOB_ID, JobFolder, WorkFolder
+from .kinship import SUPERVISOR_NAME
 from .logs import last_words
 from .timing import expected_s, longest_s
-from .workers import SUPERVISOR_NAME
 
 if TYPE_CHECKING:  # Ansible sends a host the files that it sees imported, and jobs run these two
     from .._workloads import worker  # noqa: F401
@@ -48,12 +48,13 @@ def start(check: str, options: Mapping[str, Any]) -> JobStatus:
         environment["LD_LIBRARY_PATH"] = ":".join(
             filter(None, (environment.get("LD_LIBRARY_PATH"), str(job.path / "driver")))
         )
+    title = f"gpufleet's job {job.path.name} {options.get('_started_by') or ''}".strip()
     with job.alive.open("w") as alive, job.log("supervisor").open("wb") as log:
         fcntl.flock(alive, fcntl.LOCK_EX)
         private = {"pynvml": options["_pynvml"], "order": options.get("_order") or {}}
         job.write("job.json", {"check": check, "options": own, "at_s": time.monotonic(), **private})
         subprocess.Popen(
-            [sys.executable, "-m", f"{PACKAGE}._jobs.supervisor"],
+            [sys.executable, "-m", f"{PACKAGE}._jobs.supervisor", title],
             cwd=job.path,
             env=environment,
             stdin=subprocess.DEVNULL,
@@ -68,7 +69,7 @@ def start(check: str, options: Mapping[str, Any]) -> JobStatus:
 def attend(options: Mapping[str, Any]) -> JobStatus:
     """Wait up to `_wait_s` for a job's end, having cancelled it if asked. With no id, it is the one that runs."""
     work = WorkFolder.open(options)
-    here = [job for job in work.jobs() if f"-{work.boot}-" in job.path.name]
+    here = work.jobs()
     running = [job for job in here if job.is_running()]
     is_cancelling = options["state"] == "cancelled"
     job_id = options["job_id"] or next((job.path.name for job in running or ([] if is_cancelling else here[::-1])), "")
@@ -99,9 +100,7 @@ def _new_job(check: str, options: Mapping[str, Any]) -> JobFolder:
     except OSError as error:
         if error.strerror is None:
             raise
-        raise OSError(
-            f"cannot write in {options['work_dir']} ({error.strerror}). Repair that, or set gpufleet_work_dir"
-        ) from error
+        raise OSError(unwritable(options["work_dir"], error.strerror)) from error
     return job
 
 
@@ -120,15 +119,22 @@ def _status(job: JobFolder, *, has_rebooted: bool) -> JobStatus:
     status = JobStatus(JobState.RUNNING, job.path.name, spec["check"], spec["options"])
     age_s = time.monotonic() - spec["at_s"]
     if job.result.exists():
-        return replace(status, state=JobState.DONE, load=from_json(Load, json.loads(job.result.read_bytes())))
+        return _collected(job, status)
     if has_rebooted and not is_running:
         return replace(status, state=JobState.DONE, load=_REBOOTED)
     if not is_running:
-        said = last_words(job.log("supervisor")).splitlines() or ["it was killed"]
-        return replace(status, state=JobState.DIED, detail=f"the job's supervisor died: {said[-1]}")
+        said = trouble_with(job.path) or last_words(job.log("supervisor")).rpartition("\n")[2] or "it was killed"
+        return replace(status, state=JobState.DIED, detail=f"the job's supervisor died: {said}")
     if age_s > longest_s(spec["check"], spec["options"], from_json(Order, spec.get("order", {}))):
         return replace(status, state=JobState.DIED, detail=f"the job's supervisor is stuck, in {job.path}")
     return replace(status, left_s=max(expected_s(spec["check"], spec["options"]) - age_s, 0))
+
+
+def _collected(job: JobFolder, status: JobStatus) -> JobStatus:
+    try:
+        return replace(status, state=JobState.DONE, load=from_json(Load, read_json(job.result)))
+    except (ValueError, TypeError) as error:
+        return replace(status, state=JobState.DIED, detail=f"{job.result} is damaged ({error}). Run the check again")
 
 
 def _copy_sources(source: Any, target: Path) -> None:

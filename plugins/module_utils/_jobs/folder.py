@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import fcntl
 import hashlib
 import json
@@ -10,13 +11,13 @@ import re
 import secrets
 import shutil
 import stat
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from .._probes.files import Folder
+from .disk import trouble_with
 
 KEPT_S = 7 * 86400
 JOB_ID = re.compile(r"(?P<check>[a-z]+)-(?P<boot>[0-9a-f]{8})-[0-9a-f]{8}")
@@ -52,10 +53,12 @@ class JobFolder:
         draft.replace(self.path / name)
 
     def is_running(self) -> bool:
-        lock = try_lock(self.alive, fcntl.LOCK_SH)
-        if lock:
-            lock.close()
-        return lock is None
+        with self.alive.open() as alive:
+            try:
+                fcntl.flock(alive, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
 
 
 @dataclass(frozen=True)
@@ -75,34 +78,25 @@ class WorkFolder:
         return cls(path, hashlib.sha256(f"{boot_id}".encode()).hexdigest()[:8])
 
     def new_job(self, check: str) -> JobFolder:
-        for job in self.jobs():
-            if time.time() - job.path.stat().st_mtime > KEPT_S and not job.is_running():
-                shutil.rmtree(job.path, ignore_errors=True)
+        """Old ones go by the disk's own clock, since hosts that share it may disagree on the time."""
+        self.path.touch()
+        too_old = self.path.stat().st_mtime - KEPT_S
+        for old in (JobFolder(each) for each in self.path.iterdir() if JOB_ID.fullmatch(each.name)):
+            with contextlib.suppress(FileNotFoundError):  # another host was quicker
+                if old.path.stat().st_mtime < too_old and not (old.alive.exists() and old.is_running()):
+                    shutil.rmtree(old.path, ignore_errors=True)
+        if trouble := trouble_with(self.path):
+            raise OSError(trouble)
         path = self.path / f"{check}-{self.boot}-{secrets.token_hex(4)}"
         path.mkdir(mode=0o700)
         return JobFolder(path)
 
     def jobs(self) -> list[JobFolder]:
-        """Oldest first."""
-        specs = (spec for spec in self.path.glob("*/job.json") if JOB_ID.fullmatch(spec.parent.name))
-        return [JobFolder(spec.parent) for spec in sorted(specs, key=os.path.getmtime)]
-
-    @property
-    def load_lock(self) -> Path:
-        """Held during a load, with the job's id inside. The kernel frees it when its holder dies."""
-        return self.path / f"load-{self.boot}.lock"
+        """Those of this host and this boot, oldest first."""
+        found = (JobFolder(spec.parent) for spec in self.path.glob(f"*-{self.boot}-*/job.json"))
+        return sorted(found, key=lambda job: job.spec["at_s"])
 
     @property
     def last_load(self) -> Path:
         """Touched whenever a load ends."""
         return self.path / f"load-{self.boot}.ended"
-
-
-def try_lock(path: Path, kind: int = fcntl.LOCK_EX) -> IO[str] | None:
-    file = path.open("a+")
-    try:
-        fcntl.flock(file, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        file.close()
-        return None
-    return file

@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import resource
 import signal
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -24,12 +25,14 @@ from .._probes.children import Children
 from .._probes.nvml import load_pynvml
 from .._probes.snapshot import take_snapshot
 from .bench import Bench
-from .folder import JobFolder, WorkFolder, try_lock
+from .folder import JobFolder, WorkFolder
 from .guard import HeldError, Tenancy, admit, can_compare_pids, settled
+from .kinship import become_supervisor, end_orphans
+from .lock import take_host
 from .logs import capped
 from .telemetry import Telemetry
 from .timing import worker_deadline_s
-from .workers import Target, become_supervisor, end_orphans
+from .workers import Target
 
 _REHEARSAL_RANKS = 2
 
@@ -43,18 +46,16 @@ def main() -> None:
     for kind in (resource.RLIMIT_MEMLOCK, resource.RLIMIT_NOFILE):
         _raise_limit(kind)
     work = WorkFolder.open(options)
-    lock = try_lock(work.load_lock)
-    if lock is None:
-        load = Load(hold=Hold.BUSY, hold_detail=f"gpufleet's job {work.load_lock.read_text()} is loading this host")
-    else:
-        with lock:
-            lock.truncate(0)
-            print(job.path.name, end="", file=lock, flush=True)
+    try:
+        with take_host(work):
             load = _guarded_load(job, work, spec, options)
+    except HeldError as held:
+        load = Load(hold=held.hold, hold_detail=str(held))
     logs = [log for log in sorted(job.path.glob("*.log")) if log != job.log("supervisor")]
-    job.write(job.result.name, to_json(replace(load, logs={log.stem: capped(log) for log in logs})))
-    for log in logs:
-        log.unlink()  # the result has what is kept of it, and gpu-burn's has no bound
+    load = replace(load, logs={log.stem: capped(log) for log in logs})
+    for log in (*logs, *job.path.glob("*.debug")):
+        log.unlink()  # first, since they may be what has filled the disk
+    job.write(job.result.name, to_json(load))
 
 
 def _guarded_load(job: JobFolder, work: WorkFolder, spec: Mapping[str, Any], options: Mapping[str, Any]) -> Load:
@@ -71,13 +72,13 @@ def _guarded_load(job: JobFolder, work: WorkFolder, spec: Mapping[str, Any], opt
             telemetry = Telemetry(children, nvml, gpus, options)
             deadline_s = worker_deadline_s(check, options)
             bench = Bench(job, options, program, _targets(gpus, before), deadline_s, telemetry, tenancy, order)
+            started_s = time.monotonic()
             results = _run(engine, bench)
+            loaded_s = round(time.monotonic() - started_s - bench.launching_s, 1)
             end_orphans(spared=children.pids)
             work.last_load.touch()
             # While telemetry still holds the driver open, or without persistence mode its ECC counts would be reset.
             after = take_snapshot(nvml, options, log_after_s=before.kernel_log.last_s if before.kernel_log else None)
-    except HeldError as held:
-        return Load(hold=held.hold, hold_detail=str(held))
     except OSError as error:
         return Load(hold=Hold.UNFIT, hold_detail=f"the load could not run: {error}")
     finally:
@@ -92,6 +93,7 @@ def _guarded_load(job: JobFolder, work: WorkFolder, spec: Mapping[str, Any], opt
         workers=tuple(bench.workers),
         traces=telemetry.traces(),
         results=results,
+        loaded_s=loaded_s,
     )
 
 

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import os
 import signal
 import subprocess
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from .._measurements.load import Ending, Worker
 from .._probes.children import describe_exit
-from .._probes.processes import process_table
+from .forking import Forked
+from .kinship import GRACE_S, die_with
 from .logs import last_words
-
-GRACE_S = 3  # from SIGTERM to SIGKILL, and from that to giving up on a process stuck in the driver
-_PR_SET_PDEATHSIG, _PR_SET_NAME, _PR_SET_CHILD_SUBREAPER = 1, 15, 36
-SUPERVISOR_NAME = "gpufleet-job"
-_LIBC = ctypes.CDLL(None)
 
 
 @dataclass(frozen=True)
@@ -44,38 +39,46 @@ class Task:
     targets: Sequence[Target]
     folder: Path | None = None
     environment: Mapping[str, str] = field(default_factory=dict)
+    launcher: Sequence[str] = ()  # a command that forks this task's worker and its peers, at less cost than their own
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """GPUs go by UUID, since CUDA neither numbers nor orders them as NVML does."""
+        visible = ",".join(target.uuid for target in self.targets if target.uuid)
+        return {"CUDA_VISIBLE_DEVICES": visible, "CUDA_DEVICE_ORDER": "PCI_BUS_ID", **self.environment}
+
+    @property
+    def cpus(self) -> set[int]:
+        return near_cpus(self.targets[0].cpus) if len(self.targets) == 1 else set()
+
+
+def spawn(task: Task, log: Path) -> Running:
+    supervisor, cpus = os.getpid(), task.cpus
+
+    def prepare() -> None:
+        die_with(supervisor)
+        if cpus:
+            os.sched_setaffinity(0, cpus)
+
+    # A file, not a pipe: it catches native output too, and no child that holds it can block us.
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            task.command,
+            cwd=task.folder,
+            env={**os.environ, **task.variables},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            preexec_fn=prepare,  # noqa: PLW1509 (the supervisor has no threads)
+        )
+    return Running(task, log, process)
 
 
 class Running:
-    def __init__(self, task: Task, log: Path) -> None:
-        self.task, self._log, self._started_s = task, log, time.monotonic()
+    def __init__(self, task: Task, log: Path, process: subprocess.Popen[bytes] | Forked) -> None:
+        self.task, self._log, self._process, self._started_s = task, log, process, time.monotonic()
         self._stop: tuple[Ending, str, float] | None = None
-        # By UUID, since CUDA neither numbers nor orders GPUs as NVML does.
-        visible = ",".join(target.uuid for target in task.targets if target.uuid)
-        cpus = near_cpus(task.targets[0].cpus) if len(task.targets) == 1 else None
-
-        def prepare() -> None:
-            _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-            if cpus:
-                os.sched_setaffinity(0, cpus)
-
-        # A file, not a pipe: it catches native output too, and no child that holds it can block us.
-        with log.open("ab") as output:
-            self._process = subprocess.Popen(
-                task.command,
-                cwd=task.folder,
-                env={
-                    **os.environ,
-                    **task.environment,
-                    "CUDA_VISIBLE_DEVICES": visible,
-                    "CUDA_DEVICE_ORDER": "PCI_BUS_ID",
-                },
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-                preexec_fn=prepare,  # noqa: PLW1509 (the supervisor has no threads)
-            )
 
     def stop(self, ending: Ending, detail: str) -> None:
         if self._stop is None and self._process.poll() is None:
@@ -83,7 +86,8 @@ class Running:
             self._signal(signal.SIGTERM)
 
     def signal_leader(self, number: int) -> None:
-        self._process.send_signal(number)
+        if self._process.poll() is None:
+            os.kill(self._process.pid, number)
 
     def poll(self) -> Worker | None:
         """How it ended, once it has."""
@@ -113,24 +117,3 @@ def near_cpus(cpu_list: str | None) -> set[int]:
             first, _, last = span.partition("-")
             near.update(cpu for cpu in os.sched_getaffinity(0) if int(first) <= cpu <= int(last or first))
     return near
-
-
-def become_supervisor() -> None:
-    """Show up under that name, and adopt any worker's child that leaves its process group."""
-    _LIBC.prctl(_PR_SET_NAME, SUPERVISOR_NAME.encode())
-    _LIBC.prctl(_PR_SET_CHILD_SUBREAPER, 1)
-
-
-def end_orphans(spared: Collection[int] = ()) -> None:
-    """Killing a child hands us its own children, so go on until none is left."""
-    deadline = time.monotonic() + GRACE_S
-    while time.monotonic() < deadline:
-        table = process_table(Path("/")).values()
-        orphans = [each.pid for each in table if each.parent == os.getpid() and each.pid not in spared]
-        if not orphans:
-            return
-        for pid in orphans:
-            with contextlib.suppress(OSError):
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, os.WNOHANG)
-        time.sleep(0.02)

@@ -5,11 +5,24 @@ from __future__ import annotations
 import dataclasses
 import enum
 import functools
+import json
 import typing
+from pathlib import Path
 from typing import Any, Callable, TypeVar
 
+MAX_RESULT_MIB = 256  # the longest stress, a day, leaves about 30 MiB of telemetry from eight GPUs
 T = TypeVar("T")
 _Decoder = Callable[[Any], Any]
+
+
+def read_json(path: Path) -> Any:
+    """Raises ValueError for a file that is not JSON, and for one that is too large without reading it."""
+    if path.stat().st_size > MAX_RESULT_MIB << 20:
+        raise ValueError(f"it is over {MAX_RESULT_MIB} MiB")
+    try:
+        return json.loads(path.read_bytes())
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def to_json(value: Any) -> Any:

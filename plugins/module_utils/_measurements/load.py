@@ -14,6 +14,7 @@ class Hold(enum.Enum):
     """Why a load was not started, or was given up."""
 
     BUSY = "busy"
+    TAKEN = "taken"  # by another gpufleet job
     MIG = "mig"
     CANCELLED = "cancelled"
     NOT_INSTALLED = "not_installed"
@@ -136,4 +137,5 @@ class Load:
     traces: tuple[Trace, ...] = ()
     results: Results = field(default_factory=Results)
     lost: Optional[str] = None  # how the host went away during the load
+    loaded_s: Optional[float] = None  # without the readings around it, and without importing torch
     logs: dict[str, str] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from typing import Callable
 
@@ -96,6 +97,13 @@ class Cuda(Cpu):
         event = torch.cuda.Event(enable_timing=True)  # type: ignore[no-untyped-call]
         event.record(torch.cuda.current_stream(self.where))
         return event
+
+
+def survives_a_fork() -> bool:
+    """CUDA does not, once started. torch's import leaves it alone, but a site's own additions to torch may not."""
+    with os.scandir("/proc/self/fd") as descriptors:
+        has_the_driver_open = any(os.readlink(each).startswith("/dev/nvidia") for each in descriptors)
+    return not (has_the_driver_open or torch.cuda._is_in_bad_fork())
 
 
 def allow_tf32(allowed: bool) -> None:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import faulthandler
 import json
+import os
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from .._jobs.folder import JobFolder
+from .._jobs.forking import fork_workers
 from .._measurements.codec import to_json
 from .._measurements.collectives import RankTime, Replica, Sweep
 from .._measurements.load import Burn, Copy, Gemm
@@ -18,12 +21,26 @@ from .peers import Peers
 _KEYS = {Copy: "copies", Gemm: "gemms", Burn: "burns", Sweep: "sweeps", Replica: "replicas", RankTime: "rank_times"}
 
 
-def main(order: dict[str, Any]) -> None:
+def main(arguments: Sequence[str]) -> None:
+    """`--launch [--training]` to fork all the workers, or the file with one worker's order."""
     # Before torch, whose import can itself crash or hang.
     faulthandler.enable()
     faulthandler.register(signal.SIGTERM, chain=True)
     faulthandler.register(signal.SIGUSR1)
-    Path(f"{order['name']}.ready").touch()
+    from .device import survives_a_fork
+    from .training import finish_importing
+
+    if "--training" in arguments:
+        finish_importing()
+    if "--launch" in arguments:
+        arguments = fork_workers()
+        if not survives_a_fork():
+            signal.signal(signal.SIGUSR1, signal.SIG_IGN)  # until the new process asks for it
+            os.execvp(arguments[0], list(arguments))
+    work(json.loads(Path(arguments[-1]).read_bytes()))
+
+
+def work(order: dict[str, Any]) -> None:
     import torch
 
     from .across_hosts import across_hosts
@@ -54,4 +71,4 @@ def main(order: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    main(json.loads(Path(sys.argv[1]).read_bytes()))
+    main(sys.argv[1:])

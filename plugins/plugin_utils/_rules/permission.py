@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...module_utils._measurements.load import Hold
 from ...module_utils._measurements.network import Order
 from .._store.records import HOLD, Record
 from .checks import host_in
@@ -26,6 +27,9 @@ def objection_to_load(check: str, earlier: Sequence[tuple[Record, Judgement]]) -
         # With the same words as the earlier check, so that the summary gives them once.
         if record.unreachable or (record.check == "health" and record.measurement is None):
             return Record(check, status="error", reason=judgement.reason, unreachable=record.unreachable)
+        # Between two of its loads another run looks idle, and taking the host then would spoil both runs.
+        if record.round is None and (record.measurement or {}).get("hold") == Hold.TAKEN.value:
+            return Record(check, status="skipped", reason=judgement.reason)
         if judgement.reason == NO_GPU and check != "rdma":
             return Record(check, status="error", reason=NO_GPU)
     return None

@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from ...module_utils._measurements.codec import from_json, to_json
+from ...module_utils._measurements.codec import from_json, read_json, to_json
 from .records import DAMAGED, FORMAT_VERSION, Record, Run, record_name
 
 LATEST, WAIVERS = "latest", "waivers.yml"
 _LONGEST_NAME = 200
+_MOST_LOG_BYTES = 1 << 20  # read from a log's end
+_AFTER_A_FAILED_WRITE = "Repair the controller's disk. What was stored is whole, and -e gpufleet_resume=true continues."
 
 
 class StoreError(Exception):
@@ -83,7 +85,7 @@ class RunFolder:
         """A damaged file costs its host that one check."""
         name = f"{host_folder(host)}/{record_name(check, number)}.json"
         try:
-            return from_json(Record, json.loads((self.path / name).read_bytes()))
+            return from_json(Record, read_json(self.path / name))
         except FileNotFoundError:
             return None
         except (OSError, ValueError, TypeError) as error:
@@ -91,7 +93,9 @@ class RunFolder:
 
     def read_log(self, host: str, name: str) -> str | None:
         try:
-            return (self.path / host_folder(host) / quote(name, safe="")).read_text(errors="replace")
+            with (self.path / host_folder(host) / quote(name, safe="")).open("rb") as log:
+                log.seek(max(os.fstat(log.fileno()).st_size - _MOST_LOG_BYTES, 0))
+                return log.read().decode(errors="replace")
         except OSError:
             return None
 
@@ -116,7 +120,7 @@ def _replacing(path: Path) -> Iterator[Path]:
     except OSError as error:
         with suppress(OSError):  # a read-only disk refuses this too
             draft.unlink()
-        raise StoreError(f"Cannot write {path} ({error.strerror}).") from error
+        raise StoreError(f"Cannot write {path} ({error.strerror}). {_AFTER_A_FAILED_WRITE}") from error
 
 
 def host_folder(host: str) -> str:

@@ -74,16 +74,33 @@ def step(optimizer):
     optimizer.param_groups[0]["params"][0].data[0, 0] += float("nan") if FAULT == "replica gets a NaN" else 1e-3
 
 
-if f"{os.environ.get('SABOTAGE_WORKER')}.order" in sys.orig_argv:
+def plant(owner, name, faulty):
+    """Workers are forked after this, so each call asks whose log it writes to."""
+    real = getattr(owner, name)
+
+    def either(*arguments, **options):
+        is_victim = os.readlink("/proc/self/fd/1").endswith(f"/{os.environ['SABOTAGE_WORKER']}.log")
+        return (faulty if is_victim else real)(*arguments, **options)
+
+    setattr(owner, name, either)
+    return real
+
+
+if FAULT and "--launch" in sys.orig_argv:
+    if FAULT == "import segfaults":
+        ctypes.string_at(0)
     import torch
 
     calls, buffers = [], []
-    real_mm, real_empty_like, real_copy = torch.mm, torch.empty_like, torch.Tensor.copy_
-    torch.mm, torch.empty_like = mm, empty_like
+    real_empty_like = plant(torch, "empty_like", empty_like)
     if FAULT == "flipped copy":
-        torch.Tensor.copy_ = copy_
+        real_copy = plant(torch.Tensor, "copy_", copy_)
     if FAULT.startswith("rank"):
-        real_all_reduce, torch.mm = torch.distributed.all_reduce, real_mm
-        torch.distributed.all_reduce = all_reduce
+        real_all_reduce = plant(torch.distributed, "all_reduce", all_reduce)
+    else:
+        real_mm = plant(torch, "mm", mm)
     if FAULT.startswith("replica"):
-        real_step, torch.optim.AdamW.step = torch.optim.AdamW.step, step
+        real_step = plant(torch.optim.AdamW, "step", step)
+    if FAULT == "import starts CUDA":
+        torch.cuda._is_in_bad_fork = lambda: True
+        torch.mm = None  # of no use to a worker, as CUDA would be

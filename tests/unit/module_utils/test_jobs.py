@@ -4,6 +4,7 @@ import resource
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -66,6 +67,40 @@ def test_workers_die_with_their_supervisor_and_its_lock_does_not_block(server):
     assert run_load(host, "stress", stress_duration_s=1)[0].status.value == "pass"
 
 
+def test_a_worker_whose_supervisor_died_while_starting_it_does_not_run():
+    script = "from plugins.module_utils._jobs.kinship import die_with; import sys; die_with(int(sys.argv[1])); print(1)"
+
+    def output(parent):
+        return subprocess.run([sys.executable, "-c", script, str(parent)], cwd=CHECKOUT, stdout=-1, check=False).stdout
+
+    assert (output(os.getpid()), output(os.getppid())) == (b"1\n", b"")
+
+
+def test_torch_is_imported_once_for_all_workers(server):
+    host = server(gpus=3)
+    environment = host.variables["gpufleet_environment"] | {"PYTHONPROFILEIMPORTTIME": "1"}
+
+    judgement, load = run_load(host, "training", device="cpu", training_num_steps=8, environment=environment)
+
+    assert judgement.status.value == "pass"
+    assert [name for name, log in load.logs.items() if "torch._dynamo" in log or "torch.nn" in log] == ["launcher"]
+
+
+def test_workers_start_afresh_where_importing_torch_has_started_cuda(server):
+    host = server(gpus=2)
+    judgement, _ = run_load(host, "compute", compute_dtypes="fp32", **sabotaged(host, "import starts CUDA", "gpu0"))
+
+    assert judgement.status.value == "pass"
+
+
+def test_a_torch_that_cannot_be_imported_blames_no_gpu(server):
+    host = server(gpus=2)
+    judgement, _ = run_load(host, "compute", **sabotaged(host, "import segfaults", "gpu0"))
+
+    assert (judgement.status.value, alarms(judgement)) == ("error", [])
+    assert "died of SIGSEGV while importing torch" in judgement.reason
+
+
 def test_cancel_says_so_when_the_job_is_another_users(server, tmp_path, monkeypatch):
     host = server(**BURNING)
     attend = start_load(host, "stress", stress_duration_s=300)
@@ -86,8 +121,14 @@ def test_what_a_worker_inherits(server, tmp_path, monkeypatch):
     host.change(files={f"{host.pci['gpu1'].path}/local_cpulist": str(first_cpu)})
     python = tmp_path / "python"
     python.write_text(
-        "#!/bin/sh\n[ $1 = -c ] && exec echo cuda\n"
-        "env; grep Cpus_allowed_list /proc/self/status; echo memlock $(ulimit -l) $(ulimit -Hl)"
+        f"""#!{sys.executable}
+import os, sys
+if sys.argv[1] == "-c":
+    sys.exit(print("cuda"))
+sys.path.insert(0, "")
+from gpufleet_host._jobs.forking import fork_workers
+fork_workers()
+os.system("env; grep Cpus_allowed_list /proc/self/status; echo memlock $(ulimit -l) $(ulimit -Hl)")"""
     )
     python.chmod(0o755)
     environment = host.variables["gpufleet_environment"] | {"HF_TOKEN": "given-secret", "NCCL_DEBUG": "INFO"}
@@ -119,16 +160,17 @@ def test_a_work_folder_that_is_not_ours_alone_is_refused(tmp_path, trap):
         WorkFolder.open({"work_dir": tmp_path, "root": "/"})
 
 
-def test_old_jobs_are_removed(tmp_path):
+def test_old_jobs_are_removed(tmp_path, monkeypatch):
     work = WorkFolder.open({"work_dir": tmp_path, "root": "/"})
-    old, recent = work.new_job("stress"), work.new_job("stress")
-    for job in (old, recent):
-        job.write("job.json", {})
-    os.utime(old.path, (0, 0))
+    old, half_made, recent = (work.new_job("stress") for _ in range(3))
+    old.alive.touch()
+    for job in (old, half_made):
+        os.utime(job.path, (0, 0))
+    monkeypatch.setattr(time, "time", lambda: 4e9)  # a wrong clock must not take a result that waits to be collected
 
-    work.new_job("stress")
+    new = work.new_job("stress")
 
-    assert work.jobs() == [recent]
+    assert set(work.path.iterdir()) == {recent.path, new.path}
 
 
 def test_in_a_container_processes_are_counted_and_not_compared():
@@ -162,9 +204,9 @@ before, checkout = state(), pathlib.Path(sys.argv[1])
 sys.path.insert(0, str(checkout))
 for path in checkout.glob("plugins/*_utils/**/*.py"):
     importlib.import_module(".".join(path.relative_to(checkout).with_suffix("").parts))
-from plugins.module_utils._workloads.worker import main
+from plugins.module_utils._workloads.worker import work
 options = dict(device="cpu", duration_s=0, memory_pct=50, use_doubles=False, use_tensor_cores=True)
-main(dict(name="gpu0", workload="stress", gpus=[[0, None]], peers=["gpu0"], patience_s=1, options=options, world={}))
+work(dict(name="gpu0", workload="stress", gpus=[[0, None]], peers=["gpu0"], patience_s=1, options=options, world={}))
 assert state() == before, state()
 """
     subprocess.run([sys.executable, "-c", script, CHECKOUT], cwd=tmp_path, check=True)

@@ -1,0 +1,36 @@
+"""The disk under the jobs' folders. Trouble with it says nothing of a GPU."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+LEAST_FREE_MIB = 16
+MAX_OUTPUT_MIB = 1024  # of all the logs of one job, while it runs
+
+
+def trouble_with(folder: Path) -> str | None:
+    """Why a job cannot work in this folder, and what to do."""
+    disk = os.statvfs(folder)
+    blocks, inodes = (disk.f_bavail, disk.f_favail) if os.geteuid() else (disk.f_bfree, disk.f_ffree)
+    if disk.f_flag & os.ST_RDONLY:
+        return unwritable(folder, "the disk is read-only")
+    # Some file systems count neither blocks nor inodes.
+    if (disk.f_blocks and blocks * disk.f_frsize < LEAST_FREE_MIB << 20) or (disk.f_files and not inodes):
+        return unwritable(folder, f"the disk is full, and a job needs {LEAST_FREE_MIB} MiB")
+    return None
+
+
+def unwritable(folder: Path | str, why: str) -> str:
+    return f"cannot write in {folder} ({why}). Repair that, or set gpufleet_work_dir"
+
+
+def flood_in(job: Path) -> str | None:
+    sizes = {each.name: each.stat().st_size for each in os.scandir(job) if each.name.endswith((".log", ".debug"))}
+    if sum(sizes.values()) <= MAX_OUTPUT_MIB << 20:
+        return None
+    largest = max(sizes, key=sizes.__getitem__)
+    return (
+        f"the load was stopped when its logs passed {MAX_OUTPUT_MIB} MiB, with the most in {largest}. "
+        "Read that log, and look for debugging variables in gpufleet_environment"
+    )

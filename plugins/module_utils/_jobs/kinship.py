@@ -1,0 +1,46 @@
+"""Ties between the supervisor and its processes, so that none outlives it and it loses none."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import signal
+import time
+from collections.abc import Collection
+from pathlib import Path
+
+from .._probes.processes import process_table
+
+SUPERVISOR_NAME = "gpufleet-job"
+GRACE_S = 3  # from SIGTERM to SIGKILL, and from that to giving up on a process stuck in the driver
+_PR_SET_PDEATHSIG, _PR_SET_NAME, _PR_SET_CHILD_SUBREAPER = 1, 15, 36
+_LIBC = ctypes.CDLL(None)
+
+
+def become_supervisor() -> None:
+    """Show up under that name, and adopt every descendant whose parent exits."""
+    _LIBC.prctl(_PR_SET_NAME, SUPERVISOR_NAME.encode())
+    _LIBC.prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def die_with(parent: int) -> None:
+    """The kernel sends nothing for a parent that has died already."""
+    _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def end_orphans(spared: Collection[int] = ()) -> None:
+    """Killing a child hands us its own children, so go on until none is left."""
+    deadline = time.monotonic() + GRACE_S
+    while time.monotonic() < deadline:
+        table = process_table(Path("/")).values()
+        orphans = [each.pid for each in table if each.parent == os.getpid() and each.pid not in spared]
+        if not orphans:
+            return
+        for pid in orphans:
+            with contextlib.suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, os.WNOHANG)
+        time.sleep(0.02)
