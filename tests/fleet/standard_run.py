@@ -10,7 +10,7 @@ from tests.simulator.server import Server
 
 TOOLS = ["nvbandwidth", "cuda_python", "nccl_tests", "gpu_burn", "perftest"]
 OWN_CHECKS = [*CHECKS, "rdma"]
-GPUS, RACK = 8, 16
+GPUS, RACK, ONE_FAULT_IN = 8, 16, 50
 
 
 def standard_run(folder, size):
@@ -21,8 +21,11 @@ def standard_run(folder, size):
     names, step = [f"gpu-{n:05}" for n in range(size)], None
     racks = {name: {"rack": f"r{n // RACK:03}"} for n, name in enumerate(names)}
     stored = store(folder / "reports", dict.fromkeys(names), racks, checks=[*OWN_CHECKS, "fabric", "facts"])
-    for name in names:
-        own = Clone(records, name).records()
+    for at, name in enumerate(names):
+        clone = Clone(records, name)
+        if at % ONE_FAULT_IN == 1:
+            clone.scale("compute", "gemms", "tflops", 0.7, gpu=at % GPUS)
+        own = clone.records()
         for record in (*own, take_seat(stored, name, own[:1], {}, name)):
             stored.write_record(name, record)
     while (step := next_step(stored, racks, 50, step)).rounds:

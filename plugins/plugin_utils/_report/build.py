@@ -1,6 +1,8 @@
 """From a judged fleet to the report's model."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from .._fabric.judge import Link
 from .._fleet.fleet import Terms, judge_fleet
@@ -14,6 +16,19 @@ from .model import CheckReport, Fleet, GpuSummary, Hardware, HostReport, RailSum
 _LOG_LINES, _LONGEST_LINE = 80, 300
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Judging makes millions of objects and no cycles, and looking for cycles would take a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def build_report(folder: RunFolder, terms: Terms | None = None) -> Report:
     fleet = judge_fleet(folder, terms or Terms())
     run, job, fabric = fleet.judged.run, fleet.judged.job, fleet.judged.fabric

@@ -3,14 +3,17 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from .._fleet.verdicts import Verdict
-from .._rules.results import Finding, Status
+from .._rules.results import Finding, Metric, Status
 from .model import BAD, CheckReport, HostReport, Report
+from .plain import dump_json
 from .text import cell, one_line
 
 _JUNIT_TAGS = {Status.FAIL: "failure", Status.ERROR: "error", Status.SKIPPED: "error", Status.NOT_APPLICABLE: "skipped"}
@@ -39,6 +42,14 @@ _HELP = {
 }
 
 
+def report_json(report: Report) -> Iterator[str]:
+    """Host by host, like the other large formats: whole, its text would take more memory than the judging."""
+    yield f'{{"schema_version": {report.schema_version}, "run": {dump_json(report.run)}, "hosts": {{'
+    for at, (name, host) in enumerate(report.hosts.items()):
+        yield f"{', ' if at else ''}{dump_json(name)}: {dump_json(host)}"
+    yield f'}}, "fleet": {dump_json(report.fleet)}}}'
+
+
 def failed_txt(report: Report) -> str:
     """To --limit, an empty file means every host, and each line of a name with several would be a pattern."""
     names = [name for name in report.with_verdict(BAD) if name == one_line(name)]
@@ -51,7 +62,7 @@ def junit_xml(report: Report) -> str:
     for name, host in report.hosts.items():
         suite = ElementTree.SubElement(root, "testsuite", name=one_line(name), timestamp=report.run.started_at[:19])
         properties = ElementTree.SubElement(suite, "properties")
-        for key, value in (("verdict", host.verdict.value), ("rehearsal", str(host.rehearsal).lower())):
+        for key, value in (("verdict", host.verdict.value), ("rehearsal", _flag(host.rehearsal))):
             ElementTree.SubElement(properties, "property", name=key, value=value)
         for check, result in host.checks.items():
             _testcase(
@@ -86,70 +97,70 @@ def _told(found: Finding) -> Iterator[str]:
     yield from (f"  -> {step}" for step in found.next_steps)
 
 
-def metrics_csv(report: Report) -> str:
+def metrics_csv(report: Report) -> Iterator[str]:
     """A host with no figure has one row all the same."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_COLUMNS)
+    yield _csv([_COLUMNS])
     for name, host in report.hosts.items():
-        lead = [
-            cell(each) for each in (report.run.id, name, host.rack, host.verdict.value, str(host.rehearsal).lower())
-        ]
-        writer.writerows(
-            [
-                *lead,
-                each.name,
-                cell(each.component.label),
-                cell(each.component.uuid),
-                each.value,
-                each.unit,
-                each.expected,
-                each.status,
-                cell(each.source),
-            ]
-            for each in host.metrics
-        )
-        writer.writerows([] if host.metrics else [lead + [""] * (len(_COLUMNS) - len(lead))])
+        lead = [cell(each) for each in (report.run.id, name, host.rack, host.verdict.value, _flag(host.rehearsal))]
+        rows = [[*lead, *_metric_cells(each)] for each in host.metrics]
+        yield _csv(rows or [lead + [""] * (len(_COLUMNS) - len(lead))])
+
+
+def _metric_cells(metric: Metric) -> tuple[object, ...]:
+    part = (cell(metric.component.label), cell(metric.component.uuid))
+    return (metric.name, *part, metric.value, metric.unit, metric.expected, metric.status, cell(metric.source))
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def metrics_prom(report: Report) -> str:
-    """For node_exporter's textfile collector, which refuses a file with one series twice."""
-    families: dict[str, dict[str, float]] = {name: {} for name in _HELP}
-    findings = Counter(_labels(host="", **_finding_labels(each)) for each in report.fleet.findings)
-    for name, host in report.hosts.items():
-        rehearsal = str(host.rehearsal).lower()
-        families["host_verdict"][
-            _labels(host=name, rack=host.rack or "", verdict=host.verdict.value, rehearsal=rehearsal)
-        ] = 1
-        for check, result in host.checks.items():
-            families["check_status"][_labels(host=name, check=check, status=result.status.value)] = 1
-        findings.update(_labels(host=name, **_finding_labels(each)) for each in host.findings)
-        for each in host.metrics:
-            labels = _labels(host=name, name=each.name, part=each.component.label, unit=each.unit, rehearsal=rehearsal)
-            families["metric"][labels] = each.value
-            if each.expected is not None:
-                families["metric_expected"][labels] = each.expected
-    families["findings"].update(findings)
-    return "".join(
-        f"# HELP gpufleet_{name} {_HELP[name]}\n# TYPE gpufleet_{name} gauge\n"
-        + "".join(f"gpufleet_{name}{{{labels}}} {value}\n" for labels, value in series.items())
-        for name, series in families.items()
-    )
+def metrics_prom(report: Report) -> Iterator[str]:
+    """For node_exporter's textfile collector, which wants each family in one piece and refuses a series twice."""
+    for family, meaning in _HELP.items():
+        yield f"# HELP gpufleet_{family} {meaning}\n# TYPE gpufleet_{family} gauge\n"
+        of_the_fleet = _counted("", report.fleet.findings) if family == "findings" else {}
+        for series in chain([of_the_fleet], (_series(family, name, host) for name, host in report.hosts.items())):
+            yield "".join(f"gpufleet_{family}{{{labels}}} {value}\n" for labels, value in series.items())
 
 
-def _finding_labels(found: Finding) -> dict[str, str]:
+def _series(family: str, name: str, host: HostReport) -> Mapping[str, float]:
+    rehearsal = _flag(host.rehearsal)
+    if family == "host_verdict":
+        return {_labels(host=name, rack=host.rack or "", verdict=host.verdict.value, rehearsal=rehearsal): 1}
+    if family == "check_status":
+        return {_labels(host=name, check=check, status=each.status.value): 1 for check, each in host.checks.items()}
+    if family == "findings":
+        return _counted(name, host.findings)
     return {
-        "id": found.id,
-        "severity": found.severity.value,
-        "part": found.component.label,
-        "waived": str(found.waived).lower(),
+        _labels(host=name, name=each.name, part=each.component.label, unit=each.unit, rehearsal=rehearsal): value
+        for each in host.metrics
+        if (value := each.value if family == "metric" else each.expected) is not None
     }
 
 
+def _counted(host: str, findings: Iterable[Finding]) -> Counter[str]:
+    return Counter(
+        _labels(
+            host=host, id=each.id, severity=each.severity.value, part=each.component.label, waived=_flag(each.waived)
+        )
+        for each in findings
+    )
+
+
+def _flag(value: bool) -> str:
+    return str(value).lower()
+
+
 def _labels(**labels: str) -> str:
-    escaped = (one_line(value).replace("\\", "\\\\").replace('"', '\\"') for value in labels.values())
-    return ",".join(f'{name}="{value}"' for name, value in zip(labels, escaped, strict=True))
+    return ",".join([f'{name}="{_escaped(value)}"' for name, value in labels.items()])
+
+
+@lru_cache(maxsize=4096)
+def _escaped(value: str) -> str:
+    return one_line(value).replace("\\", "\\\\").replace('"', '\\"')
 
 
 def stats(report: Report, folder: Path) -> Mapping[str, Any]:

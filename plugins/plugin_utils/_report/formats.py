@@ -1,15 +1,15 @@
 """The report's files."""
 
 import shutil
+from collections.abc import Callable, Iterable
 
 from .._store.folder import RunFolder, host_folder
-from .for_machines import failed_txt, junit_xml, metrics_csv, metrics_prom
+from .for_machines import failed_txt, junit_xml, metrics_csv, metrics_prom, report_json
 from .model import Report
 from .pages import html_report, markdown_report, tickets
-from .plain import dump_json
 
-_FORMATS = {
-    "report.json": dump_json,
+_FORMATS: dict[str, Callable[[Report], Iterable[str]]] = {
+    "report.json": report_json,
     "failed.txt": failed_txt,
     "report.md": markdown_report,
     "report.html": html_report,

@@ -122,7 +122,7 @@ def by_vote(found: Finding, topic: str | None = None) -> Finding:
     return replace(found, is_by_vote=True, topic=topic)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Like:
     """What a figure may be compared with, and what it is called when it falls short."""
 
@@ -134,7 +134,7 @@ class Like:
     restless: float = 0  # of a latency or a temperature: the least spread. Less is better, and it only ever warns
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Metric:
     name: str
     component: Component

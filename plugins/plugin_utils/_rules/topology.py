@@ -17,8 +17,8 @@ class Distance(enum.IntEnum):
 def distance(one: PciDevice | None, other: PciDevice | None) -> Distance:
     if one is None or other is None:
         return Distance.SYS
-    shared = sum(mine == theirs for mine, theirs in zip(one.bridges, other.bridges, strict=False))
-    if shared:
+    if one.bridges and one.bridges[:1] == other.bridges[:1]:
+        shared = sum(mine == theirs for mine, theirs in zip(one.bridges, other.bridges, strict=False))
         # Under one switch, only the downstream ports differ.
         return Distance.PIX if max(len(one.bridges), len(other.bridges)) - shared <= 1 else Distance.PXB
     if one.root_bus is not None and one.root_bus == other.root_bus:

@@ -16,7 +16,7 @@ RESTLESS_TEMPERATURE, RESTLESS_LATENCY = 0.03, 0.06  # a few degrees of inlet ai
 _LEAST_SPREAD = 0.015  # healthy parts can agree so closely that any difference would look vast
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Yardstick:
     expected: float
     source: str
@@ -72,7 +72,7 @@ def shares_for(settings: Mapping[str, Any], *, is_same_method: bool = True) -> t
     return (settings["reference_warn_pct"] or warn) / 100, (settings["reference_fail_pct"] or fail) / 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Figure:
     name: str
     what: str  # in words

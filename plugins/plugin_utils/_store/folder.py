@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -105,9 +105,12 @@ class RunFolder:
         )
         return sorted(int(each) for each in numbers if each.isdecimal())
 
-    def write(self, name: str, text: str) -> None:
-        with _replacing(self.path / name) as draft:
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+    def write(self, name: str, text: str | Iterable[str]) -> None:
+        with (
+            _replacing(self.path / name) as draft,
+            draft.open("w", encoding="utf-8", errors="backslashreplace") as file,
+        ):
+            file.writelines([text] if isinstance(text, str) else text)
 
 
 @contextmanager

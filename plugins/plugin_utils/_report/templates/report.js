@@ -34,7 +34,9 @@ function openLinkedHost(hash) {
   host.scrollIntoView();
 }
 
-// In a large report, a host's figures are compressed until it is opened.
+// In a large report, a host's figures are compressed until it is open and in view. The worst are made ready to print.
+const MOST_READY_TO_PRINT = 64;
+
 async function unpack(host) {
   const place = host.open && host.querySelector("[data-packed]");
   if (!place) return;
@@ -43,10 +45,16 @@ async function unpack(host) {
   place.innerHTML = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
 }
 
+const scrolling = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (isIntersecting) unpack(target);
+  }
+});
 for (const host of hosts) {
-  host.addEventListener("toggle", () => unpack(host));
-  unpack(host);
+  if (host.open) scrolling.observe(host);
+  else host.addEventListener("toggle", () => unpack(host));
 }
+all(".host[open]").slice(0, MOST_READY_TO_PRINT).forEach((host) => setTimeout(unpack, 3000, host));
 search.addEventListener("input", filter);
 for (const button of verdicts) {
   button.addEventListener("click", () => {
