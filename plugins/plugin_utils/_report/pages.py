@@ -3,6 +3,7 @@
 import base64
 import functools
 import hashlib
+import re
 import shlex
 import zlib
 from collections.abc import Iterator
@@ -24,7 +25,7 @@ from .text import html_text, html_with_code, markdown, one_line
 from .work_list import work_by_action
 
 _TEMPLATES = Path(__file__).parent / "templates"
-MOST_HOSTS_UNPACKED = 64  # in a larger report, each host's figures are compressed until it is opened
+MOST_HOSTS_UNPACKED = 64  # in a larger report, each host's details are compressed until it is opened
 _HARDWARE_WORK = (Action.RMA, Action.RESEAT)
 
 
@@ -95,6 +96,7 @@ def _environment(*, is_html: bool) -> jinja2.Environment:
         link_line=link_line,
         line_chart=line_chart,
         one_line=one_line,
+        words=lambda html: Markup(" ".join(dict.fromkeys(re.sub("<[^>]*>", " ", html).split()))),  # for the search
         packed=lambda html: base64.b64encode(zlib.compress(html.encode())).decode(),
     )
     return environment

@@ -34,7 +34,7 @@ function openLinkedHost(hash) {
   host.scrollIntoView();
 }
 
-// In a large report, a host's figures are compressed until it is open and in view. The worst are made ready to print.
+// In a large report, a host's details are compressed until it is open and in view. The worst are made ready to print.
 const MOST_READY_TO_PRINT = 64;
 
 async function unpack(host) {
