@@ -3,6 +3,7 @@
 import contextlib
 import resource
 import statistics
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -34,10 +35,22 @@ def rack_over_ssh(folder: Path, size: int) -> Iterator[Path]:
         python = folder / "python"
         python.write_text(f'#!/bin/sh\necho >>{folder}/calls\nexec {sys.executable} "$@"\n')
         python.chmod(0o755)
-        own = {"ansible_python_interpreter": str(python)}
+        sockets = stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp"))  # a socket's path must be short
+        stack.callback(hang_up, Path(sockets))
+        own = {
+            "ansible_python_interpreter": str(python),
+            "ansible_ssh_extra_args": f"-C -o ControlMaster=auto -o ControlPersist=1h -o ControlPath={sockets}/%h",
+        }
         # Two cores run all the hosts, so a probe may take far longer than on a server of its own.
         yield write_inventory(
             folder, {name: each | own for name, each in hosts.items()}, {"gpufleet_probe_timeout_s": 600}
+        )
+
+
+def hang_up(sockets: Path) -> None:
+    for each in sockets.iterdir():
+        subprocess.run(
+            ["ssh", "-F", "/dev/null", "-S", each, "-O", "exit", each.name], capture_output=True, check=False
         )
 
 
@@ -63,6 +76,7 @@ def measure(size: int) -> tuple[float, float]:
             if run.code or calls.stat().st_size != size:
                 sys.exit(f"{run.output}\nThe sweep made {calls.stat().st_size} module calls on {size} hosts.")
 
+        ping()  # opens the connections, whose key exchange would flatter the sweep
         pings, sweeps = zip(*((cpu_s(ping), cpu_s(sweep)) for _ in range(REPEATS)), strict=True)
     return statistics.median(pings), statistics.median(sweeps)
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from plugins.plugin_utils._store.records import Record
 
 CHECKOUT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
+ANSIBLE_BIN = Path(os.environ.get("GPUFLEET_ANSIBLE_BIN") or BIN).absolute()  # to try another ansible-core
 PYNVML = pack_pynvml(Path(pynvml.__file__).read_bytes())
 SCHEMA = json.loads((CHECKOUT / "plugins/plugin_utils/_report/report.schema.json").read_text())
 
@@ -140,7 +142,7 @@ class Outcome:
 def _start_ansible(program, *arguments, cwd=CHECKOUT, **environment):
     """From the checkout, whose ansible.cfg applies, unless another folder is given. It leads a process group."""
     clean = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
-    clean |= {"PATH": f"{BIN}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", "ANSIBLE_NOCOLOR": "1"}
+    clean |= {"PATH": f"{ANSIBLE_BIN}:{BIN}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", "ANSIBLE_NOCOLOR": "1"}
     return subprocess.Popen(
         [program, *map(str, arguments)],
         cwd=cwd,
@@ -160,6 +162,7 @@ def ansible(program, *arguments, during=lambda process: None, **environment):
             output, _ = process.communicate(timeout=900)
         finally:
             process.kill()
+    assert "DEPRECATION WARNING" not in output, output
     return subprocess.CompletedProcess(process.args, process.returncode, output)
 
 
@@ -168,6 +171,13 @@ def play(playbook, inventory, *arguments, **environment):
     output_dir = f"gpufleet_output_dir={reports}"
     done = ansible("ansible-playbook", "-i", inventory, playbook, "-e", output_dir, *arguments, **environment)
     return Outcome(done.returncode, done.stdout, reports / "latest")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def needs(found, what):

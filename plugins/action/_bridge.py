@@ -2,7 +2,9 @@
 
 import importlib.util
 import json
+import re
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -25,8 +27,12 @@ from ..plugin_utils._store.records import Record
 from ._scope import CurrentRun, own_variables
 
 NOT_PLANNED = {"skipped": True, "skip_reason": "This check is not part of the run."}
+# Set by our own roles, which read the run folder. Ansible walks every value of a result several times.
+BRIEF_VARIABLE = "_gpufleet_brief"
 _LONGEST_REASON = 500
 _CALL_SLACK_S = 180
+_NO_ROOM_SIGNS = re.compile("No space left|Read-only file system|quota exceeded|(usable|create) temporary directory")
+_NO_ROOM = "Ansible cannot write its temporary files on the host. See if the disk is full or read-only"
 
 
 def _packed_pynvml() -> str | None:
@@ -82,10 +88,14 @@ class Bridge(ActionBase):
             with _deadline(busy_s + _CALL_SLACK_S):
                 result = self._execute_module(f"gpufleet.validation.{module}", given, task_vars=self.task_vars)
         except AnsibleConnectionFailure as error:
+            if _NO_ROOM_SIGNS.search(str(error)):  # the host has answered
+                raise HostTroubleError(f"{_NO_ROOM}, or set ansible_remote_tmp") from error
             raise HostTroubleError(str(error), unreachable=True) from error
         except AnsibleError as error:
             raise HostTroubleError(_explain(str(error))) from error
         self.ansible_facts.update(result.get("ansible_facts", {}))  # the interpreter that Ansible discovered
+        if result.get("has_remedy"):
+            raise HostTroubleError(result["msg"])
         if "measurement" not in result:
             said = (result.get("module_stderr"), result.get("module_stdout"), result.get("msg"))
             raise HostTroubleError(_explain(next((str(text) for text in said if text), ""), result.get("rc")))
@@ -94,14 +104,19 @@ class Bridge(ActionBase):
     def measure(self, check: str, module: str, arguments: dict[str, Any]) -> Record:
         settings = settings_for(check, {**self.variables, **arguments})
         busy_s = 2 * settings["probe_timeout_s"] + settings.get("window_s", 0)
+        asked_s = time.time()
         try:
-            return Record(check, self.call(module, settings, busy_s), arguments=storable(arguments))
+            measurement = self.call(module, settings, busy_s)
         except HostTroubleError as trouble:
             return trouble.record(check)
+        return Record(check, measurement, arguments=storable(arguments), between_s=(asked_s, time.time()))
 
     def result_of(self, record: Record) -> dict[str, Any]:
         """Inside a run a dead host is a result like any other, so that the report is always reached."""
-        result = {**json.loads(dump_json(judge(record, self.variables))), "measurement": record.measurement}
+        judgement = judge(record, self.variables)
+        if self.current and self.task_vars.get(BRIEF_VARIABLE):
+            return {"status": judgement.status.value, "reason": judgement.reason}
+        result = {**json.loads(dump_json(judgement)), "measurement": record.measurement}
         if record.unreachable and not self.current:
             result.update(unreachable=True, msg=record.reason)
         return dict(result)
@@ -148,6 +163,8 @@ def _explain(said: str, exit_code: int | None = None) -> str:
     last_words = said.strip()[-_LONGEST_REASON // 2 :]
     if exit_code == 127 or "requires Python" in said or "SyntaxError" in said:
         return f"the host has no Python 3.9 or later. Install it, or set ansible_python_interpreter ({last_words})"
+    if _NO_ROOM_SIGNS.search(said):
+        return f"{_NO_ROOM} ({last_words})"
     if any(word in said.lower() for word in ("sudo", "become", "privilege escalation")):
         return f"sudo was refused. Allow it for this user, or give the password with -K ({last_words})"
     return f"the module could not run: {last_words}"

@@ -32,5 +32,5 @@ def serve(options: Options, measure: Callable[[Mapping[str, Any]], Any]) -> None
     try:
         measurement = measure(module.params)
     except OSError as error:
-        module.fail_json(msg=str(error), invocation={})
+        module.fail_json(msg=str(error), has_remedy=error.errno is None, invocation={})
     module.exit_json(measurement=to_json(measurement), invocation={})

@@ -1,26 +1,19 @@
-"""What goes wrong around the GPUs: the controller, the disks and the names."""
+"""What goes wrong around the GPUs: the controller, the clocks and the names."""
 
 import json
 import os
 import signal
-import time
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from plugins.module_utils._probes.processes import process_table
-from tests.harness import play
+from tests.harness import CHECKOUT, play, wait_until
 from tests.simulator.rack import write_inventory
 
 pytestmark = pytest.mark.usefixtures("simulator")
 EQUIPPED = {"gpus": 1, "tools": ["nvbandwidth", "cuda_python", "gpu_burn"]}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 200
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.mark.slow
@@ -59,6 +52,25 @@ def test_a_controller_that_is_interrupted_and_then_killed_loses_and_repeats_noth
         "memory",
         "stress",
     ]
+
+
+def test_a_wrong_clock_is_named_and_changes_no_result(tmp_path, server):
+    hosts, source = {}, CHECKOUT / "tests/simulator/wrong_clock.c"
+    for name, ahead_s in {"right": 60, "ahead": 400 * 86400, "behind": -3 * 3600}.items():
+        host = server(name, **EQUIPPED)
+        python, clock = host.folder / "python", host.folder / "clock.so"
+        subprocess.run(["cc", "-shared", "-fPIC", f"-DAHEAD_S={ahead_s}", "-o", clock, source], check=True)
+        python.write_text(f'#!/bin/sh\nLD_PRELOAD={clock} exec {host.python} "$@"\n')
+        python.chmod(0o755)
+        hosts[name] = host.local_host | {"ansible_python_interpreter": str(python)}
+        hosts[name]["gpufleet_environment"] |= {"LD_PRELOAD": str(clock)}
+
+    run = play("validate.yml", write_inventory(tmp_path, hosts, {"gpufleet_checks": "memory,compute"}))
+
+    assert run.verdicts == {"right": "pass", "ahead": "warn", "behind": "warn"}
+    assert {run.check(name, check)["status"] for name in hosts for check in ("memory", "compute")} == {"pass"}
+    assert "its clock is 399 days ahead of the controller's" in run.output
+    assert "its clock is 2 hours behind the controller's" in run.output
 
 
 def test_odd_names_and_a_useless_work_folder_harm_no_other_host_and_no_secret_is_kept(tmp_path, server):

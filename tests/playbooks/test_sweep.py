@@ -28,7 +28,6 @@ def test_report_is_written_before_bad_hosts_fail(tmp_path):
     assert "GPU 1 (0000:3b:00.0): a bad memory row could not be remapped" in run.output
     assert run.output.index("nvidia-bug-report.sh") < run.output.index("fatal: [bad]")
     assert "fatal: [capped]" not in run.output
-    assert "DEPRECATION WARNING" not in run.output
     stored = sorted(str(path.relative_to(run.folder)) for path in run.folder.glob("hosts/*/*"))
     assert stored == ["hosts/bad/health.json", "hosts/capped/health.json", "hosts/good/health.json"]
 

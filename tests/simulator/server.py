@@ -33,6 +33,10 @@ class Server:
         self.library = library_folder(tuple(description.pop("lacks", ())))
         if description.pop("no_library", False):
             self.library = self.folder
+        self.python, self._stand_ins = description.pop("python", sys.executable), Path(__file__).parent
+        if self.python != sys.executable:  # for another user, who may not be able to read the checkout
+            self.library = shutil.copytree(self.library, self.folder / "library")
+            self._stand_ins = shutil.copytree(self._stand_ins, self.folder / "stand-ins")
         self.tools = description.pop("tools", ())
         self._install(self.tools)
         self.nvml = {"driver": "580.105.08", "cuda": 13000}
@@ -57,7 +61,7 @@ class Server:
 
     @property
     def local_host(self):
-        return {"ansible_connection": "local", "ansible_python_interpreter": sys.executable, **self.variables}
+        return {"ansible_connection": "local", "ansible_python_interpreter": self.python, **self.variables}
 
     def _install(self, tools):
         folder = self.folder / "tools/bin"
@@ -67,7 +71,7 @@ class Server:
         )
         for tool in (*tools, *perf):
             source = "perftest.py" if tool.startswith("ib_") else "tools.py"
-            script = f'#!/bin/sh\nexec "{sys.executable}" -S "{Path(__file__).with_name(source)}" {tool} "$@"'
+            script = f'#!/bin/sh\nexec "{self.python}" -S "{self._stand_ins / source}" {tool} "$@"'
             write_files(folder, {tool: script, "compare.fatbin": ""})
             (folder / tool).chmod(0o755)
 

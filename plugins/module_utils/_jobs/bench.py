@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from .._measurements.load import Ending, Hold, Worker
 from .._measurements.network import Order
-from .disk import flood_in, trouble_with
+from .disk import cut_floods, flood_in, trouble_with
 from .folder import JobFolder
 from .forking import LAUNCHER, PIDS, PLAN, Forked
 from .guard import HeldError, Tenancy
@@ -68,6 +68,7 @@ class Bench:
                     ended[worker.name] = self._excused(worker)
                     with contextlib.suppress(OSError):  # the watch ends a load that cannot write
                         (self.job.path / f"{worker.name}.ended").touch()  # so that its peers stop waiting for it
+        cut_floods(self.job.path)
         self.workers += [ended[task.name] for task in tasks]
         return [ended[task.name] for task in tasks]
 
@@ -116,7 +117,7 @@ class Bench:
 
     def _excused(self, worker: Worker) -> Worker:
         """A worker that dies on a full disk cannot even say so."""
-        if worker.ending is Ending.CRASHED and (trouble := trouble_with(self.job.path)):
+        if worker.ending is Ending.CRASHED and (trouble := trouble_with(self.job.path.parent)):
             self.interruption = HeldError(Hold.UNFIT, trouble)
             return replace(worker, ending=Ending.INTERRUPTED)
         return worker
@@ -126,7 +127,7 @@ class Bench:
             return HeldError(Hold.CANCELLED, "the load was cancelled")
         if intruder := self.telemetry.intruder(self.tenancy):
             return HeldError(Hold.BUSY, intruder)
-        trouble = trouble_with(self.job.path) or flood_in(self.job.path)
+        trouble = trouble_with(self.job.path.parent) or flood_in(self.job.path)
         return HeldError(Hold.UNFIT, trouble) if trouble else None
 
     def _watch(self, running: Sequence[Running], overran_s: float | None) -> None:

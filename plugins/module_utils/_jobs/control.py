@@ -123,8 +123,9 @@ def _status(job: JobFolder, *, has_rebooted: bool) -> JobStatus:
     if has_rebooted and not is_running:
         return replace(status, state=JobState.DONE, load=_REBOOTED)
     if not is_running:
-        said = trouble_with(job.path) or last_words(job.log("supervisor")).rpartition("\n")[2] or "it was killed"
-        return replace(status, state=JobState.DIED, detail=f"the job's supervisor died: {said}")
+        said = last_words(job.log("supervisor")).rpartition("\n")[2] or "it was killed"
+        detail = trouble_with(job.path.parent) or f"the job's supervisor died: {said}"
+        return replace(status, state=JobState.DIED, detail=detail)
     if age_s > longest_s(spec["check"], spec["options"], from_json(Order, spec.get("order", {}))):
         return replace(status, state=JobState.DIED, detail=f"the job's supervisor is stuck, in {job.path}")
     return replace(status, left_s=max(expected_s(spec["check"], spec["options"]) - age_s, 0))

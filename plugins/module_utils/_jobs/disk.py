@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from .logs import MAX_LOG_BYTES
+
 LEAST_FREE_MIB = 16
 MAX_OUTPUT_MIB = 1024  # of all the logs of one job, while it runs
 
@@ -26,7 +28,7 @@ def unwritable(folder: Path | str, why: str) -> str:
 
 
 def flood_in(job: Path) -> str | None:
-    sizes = {each.name: each.stat().st_size for each in os.scandir(job) if each.name.endswith((".log", ".debug"))}
+    sizes = _log_sizes(job)
     if sum(sizes.values()) <= MAX_OUTPUT_MIB << 20:
         return None
     largest = max(sizes, key=sizes.__getitem__)
@@ -34,3 +36,14 @@ def flood_in(job: Path) -> str | None:
         f"the load was stopped when its logs passed {MAX_OUTPUT_MIB} MiB, with the most in {largest}. "
         "Read that log, and look for debugging variables in gpufleet_environment"
     )
+
+
+def cut_floods(job: Path) -> None:
+    """Before any parser reads them. A log's start shows what it is full of."""
+    if flood_in(job):
+        for name, size in _log_sizes(job).items():
+            os.truncate(job / name, min(size, MAX_LOG_BYTES))
+
+
+def _log_sizes(job: Path) -> dict[str, int]:
+    return {each.name: each.stat().st_size for each in job.iterdir() if each.suffix in (".log", ".debug")}

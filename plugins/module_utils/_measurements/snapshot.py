@@ -52,3 +52,4 @@ class Health:
 
     now: Snapshot
     earlier: Optional[Snapshot] = None
+    clock_s: Optional[float] = None  # the host's own time of day, at the end

@@ -28,9 +28,9 @@ def measure_health(options: Mapping[str, Any]) -> Health:
     nvml = load_pynvml(options["_pynvml"])
     first = take_snapshot(nvml, options)
     if not options["window_s"] or first.driver.failure:
-        return Health(first)
+        return Health(first, clock_s=time.time())
     time.sleep(options["window_s"])
-    return Health(take_snapshot(nvml, options), earlier=replace(first, kernel_log=None))
+    return Health(take_snapshot(nvml, options), earlier=replace(first, kernel_log=None), clock_s=time.time())
 
 
 def measure_facts(options: Mapping[str, Any]) -> Health:

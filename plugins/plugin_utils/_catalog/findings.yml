@@ -1019,13 +1019,18 @@ groups:
       summary: "{settings} worth knowing about"
       next_steps: []
       seen_as: Persistence mode, MIG, swap, huge pages, limits, CPU governor, `NCCL_*` variables, and whether DCGM is there.
-        MIG against `gpufleet_expected_mig` warns.
+        MIG against `gpufleet_expected_mig` warns, and so does a clock that is five minutes from the controller's.
       cases:
         mig:
           severity: warn
           action: configure
           summary: "MIG is {found}, expected {expected}"
           next_steps: ["Switch it with `nvidia-smi -mig`, and reset the GPU."]
+        clock:
+          severity: warn
+          action: configure
+          summary: "its clock is {how} the controller's"
+          next_steps: ["Check the time service on both with `timedatectl`. Slurm and TLS refuse a host whose clock is off."]
     host-hardware-loss:
       erased_by_reboot: true
       severity: fail

@@ -24,7 +24,13 @@ DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, A
 def host_in(record: Record, variables: Mapping[str, Any], check: str | None = None) -> Host:
     """The host that a passive check measured, with that check's settings or another's."""
     health = from_json(Health, record.measurement)
-    return Host(health.now, settings_for(check or record.check, {**variables, **record.arguments}), health.earlier)
+    settings = settings_for(check or record.check, {**variables, **record.arguments})
+    return Host(health.now, settings, health.earlier, _clock_ahead_s(health.clock_s, record.between_s))
+
+
+def _clock_ahead_s(host_s: float | None, between_s: tuple[float, ...]) -> float:
+    """At the least, since the host read its clock at some moment of the call."""
+    return host_s - min(max(host_s, between_s[0]), between_s[1]) if host_s and between_s else 0
 
 
 def judge(record: Record, variables: Mapping[str, Any]) -> Judgement:

@@ -25,6 +25,7 @@ class Host:
     now: Snapshot
     settings: Mapping[str, Any]
     earlier: Snapshot | None = None
+    clock_ahead_s: float = 0  # of the controller's
     _parts: dict[object, Component] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property

@@ -1,16 +1,18 @@
 """The host itself: its CPUs, memory and disks, and its settings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...module_utils._measurements.kernel_log import EventKind
 from .host import DAY_S, Host
-from .phrases import counted, listed
+from .phrases import counted, duration, listed
 from .results import HOST, Finding, finding
 
 _STORM_LINES_A_DAY = 100
 _BOOT_S = 60
 _NOT_OUR_DISKS = ("loop", "nbd", "rbd")
 _ENOUGH_OPEN_FILES = 65535
+_MOST_CLOCK_SKEW_S = 300  # how long a MUNGE credential, and so a message of Slurm's, is valid by default
 
 
 def failing_hardware(host: Host) -> Iterator[Finding]:
@@ -33,6 +35,15 @@ def mig_against_intent(host: Host) -> Iterator[Finding]:
             yield finding(
                 "host-config", host.part(gpu), "gpufleet_expected_mig", case="mig", found=found, expected=wanted
             )
+
+
+def wrong_clock(host: Host) -> Iterator[Finding]:
+    """No check depends on it, since deadlines and ages go by the time since boot."""
+    if abs(host.clock_ahead_s) > _MOST_CLOCK_SKEW_S:
+        how = f"{duration(abs(host.clock_ahead_s))} {'ahead of' if host.clock_ahead_s > 0 else 'behind'}"
+        yield replace(
+            finding("host-config", HOST, "no result here depends on it", case="clock", how=how), topic="clock"
+        )
 
 
 def settings_of_note(host: Host) -> Iterator[Finding]:
@@ -63,4 +74,4 @@ def _notes(host: Host) -> Iterator[str]:
         yield "DCGM is not installed"
 
 
-RULES = (failing_hardware, mig_against_intent, settings_of_note)
+RULES = (failing_hardware, mig_against_intent, wrong_clock, settings_of_note)

@@ -40,6 +40,7 @@ class Record:
     arguments: dict[str, Any] = field(default_factory=dict)  # the task's own, which override the host's variables
     round: int | None = None  # of the fabric check, which has a file for each
     plan: dict[str, Any] | None = None  # the host's seat in that check, or its assignment in the round
+    between_s: tuple[float, ...] = ()  # when the controller asked and had its answer, by its own clock
 
     @property
     def is_damaged(self) -> bool:

@@ -4,4 +4,4 @@
   tags: [always]
 
 - name: Test the fabric
-  ansible.builtin.import_tasks: steps.yml
+  ansible.builtin.import_tasks: plan.yml

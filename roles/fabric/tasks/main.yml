@@ -10,6 +10,7 @@
 
     - name: Check health
       gpufleet.validation.gpu_health_info:
+      vars: {_gpufleet_brief: true}
 
     - name: Ask the scheduler
       ansible.builtin.include_role:

@@ -10,3 +10,4 @@
 
     - name: Check health
       gpufleet.validation.gpu_health_info:
+      vars: {_gpufleet_brief: true}

@@ -10,9 +10,11 @@
 
     - name: Check health
       gpufleet.validation.gpu_health_info:
+      vars: {_gpufleet_brief: true}
 
     - name: Gather the job's evidence
       gpufleet.validation.job_triage_info:
+      vars: {_gpufleet_brief: true}
 
     - name: Ask the scheduler
       ansible.builtin.include_tasks: before_load.yml

@@ -1,6 +1,7 @@
 ---
 - name: Loads
   tags: [always]
+  vars: {_gpufleet_brief: true}
   block:
     - name: Start the memory benchmark
       gpufleet.validation.gpu_benchmark:

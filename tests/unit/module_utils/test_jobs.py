@@ -101,6 +101,29 @@ def test_a_torch_that_cannot_be_imported_blames_no_gpu(server):
     assert "died of SIGSEGV while importing torch" in judgement.reason
 
 
+def test_a_load_that_floods_its_log_is_stopped_and_blames_no_gpu(server):
+    host = server(**BURNING)
+    attend = start_load(host, "stress", stress_duration_s=300)
+    host.wait_for_load()
+    os.truncate(next(host.folder.glob("work/*/*/gpu0.log")), 1 << 40)
+
+    judgement, load = attend()
+
+    assert (judgement.status.value, alarms(judgement)) == ("error", [])
+    assert "its logs passed 1024 MiB, with the most in gpu0.log" in judgement.reason
+    assert len(load.logs["gpu0"]) < MAX_LOG_BYTES + 100
+
+
+def test_a_result_that_was_damaged_on_the_host_is_an_error_at_once(server):
+    host = server(**BURNING)
+    attend = start_load(host, "stress", stress_duration_s=1)
+    attend()
+    os.truncate(next(host.folder.glob("work/*/*/result.json")), 1000)
+
+    with pytest.raises(AssertionError, match=r"result\.json is damaged"):
+        attend()
+
+
 def test_cancel_says_so_when_the_job_is_another_users(server, tmp_path, monkeypatch):
     host = server(**BURNING)
     attend = start_load(host, "stress", stress_duration_s=300)

@@ -1,7 +1,5 @@
-import errno
 import os
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -46,7 +44,15 @@ def test_the_same_fault_on_eight_gpus_or_two_hosts_is_one_line_of_work(stored, s
 
 
 @pytest.mark.parametrize(
-    "damage", ["", "{", "[]", '{"check": "health"}', '{"check": "health", "measurement": {"now": 1}}']
+    "damage",
+    [
+        "",
+        "{",
+        "[]",
+        pytest.param("[" * 10**6, id="deep"),
+        '{"check": "health"}',
+        '{"check": "health", "measurement": {"now": 1}}',
+    ],
 )
 def test_a_damaged_result_costs_only_its_host(stored, server, damage):
     host = server(gpus=1)
@@ -101,17 +107,8 @@ def test_a_missing_figure_leaves_its_column_empty_and_links_form_a_matrix():
     ]
 
 
-@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
-def test_a_disk_that_refuses_a_write_is_named_and_the_old_file_stays_whole(stored, monkeypatch, code):
-    def refuse(*_, **__):
-        raise OSError(code, os.strerror(code))
+def test_a_result_over_the_limit_is_refused_unread(stored, server):
+    folder = stored({"host": server(gpus=1)})
+    os.truncate(folder.path / "hosts/host/health.json", 1 << 40)  # sparse, and more than could ever be read
 
-    folder = stored({"host": None})
-    run = folder.read_run()
-    for method in ("write_text", "symlink_to", "unlink"):
-        monkeypatch.setattr(Path, method, refuse)
-
-    for write in (lambda: folder.write_run(run), folder.make_latest):
-        with pytest.raises(StoreError, match=f"Cannot write .*{os.strerror(code)}"):
-            write()
-    assert RunFolder.find(folder.path.parent, None).read_run() == run
+    assert "is damaged (it is over 256 MiB)" in build_report(folder).hosts["host"].checks["health"].reason

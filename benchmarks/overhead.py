@@ -1,0 +1,50 @@
+"""Where a standard run's time goes on one simulated 8-GPU host, with the real torch workloads on the CPU."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.harness import play
+from tests.simulator.rack import build_rack
+
+GPUS, STRESS_S, MOST_TASKS = 8, 10, 25
+
+
+def importing_s(workers: int) -> float:
+    started = time.monotonic()
+    command = [sys.executable, "-W", "ignore", "-c", "import torch"]
+    if any([each.wait() for each in [subprocess.Popen(command) for _ in range(workers)]]):  # noqa: C419 (all must end)
+        sys.exit("torch cannot be imported.")
+    return time.monotonic() - started
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        variables = {"gpufleet_device": "cpu", "gpufleet_stress_duration_s": STRESS_S}
+        inventory = build_rack(Path(name), {"host": {"gpus": GPUS, "tools": ["perftest"]}}, variables)
+        started = time.monotonic()
+        run = play("validate.yml", inventory, ANSIBLE_DISPLAY_SKIPPED_HOSTS="1")
+        whole_s, tasks = time.monotonic() - started, run.output.count("\nTASK [")
+        if run.verdicts != {"host": "pass"}:
+            sys.exit(run.output)
+        results = list(Path(name).glob("host/work/*/*/result.json"))
+        jobs_s = sum(each.stat().st_mtime - each.with_name("job.json").stat().st_mtime for each in results)
+        loaded_s = sum(json.loads(each.read_bytes())["loaded_s"] for each in results)
+    print(
+        f"{tasks} tasks and {len(results)} loads in {whole_s:.0f} s, of which {whole_s - loaded_s:.0f} s outside the loads:"
+    )
+    print(f"{jobs_s - loaded_s:5.0f} s in the jobs, for the readings before and after and for importing torch")
+    print(f"{whole_s - jobs_s:5.0f} s between them, for Ansible, the health check and the report")
+    once_s, each_s = importing_s(1), importing_s(GPUS)
+    print(
+        f"a job imports torch once, in {once_s:.1f} s; its {GPUS} workers would take {each_s:.1f} s ({each_s / once_s:.1f} x)"
+    )
+    if tasks > MOST_TASKS:
+        sys.exit(f"Over the target of {MOST_TASKS} tasks.")
+
+
+if __name__ == "__main__":
+    main()
