@@ -2,16 +2,12 @@
 
 import importlib.util
 import json
-import re
-import signal
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
+from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._probes.nvml import pack_pynvml
@@ -19,20 +15,17 @@ from ..plugin_utils._plan.plan import checks_of
 from ..plugin_utils._plan.values import PlanError
 from ..plugin_utils._plan.variables import parse_arguments, parse_variables, settings_for, storable
 from ..plugin_utils._report.plain import dump_json
-from ..plugin_utils._report.text import one_line
 from ..plugin_utils._rules.checks import host_in, judge
 from ..plugin_utils._rules.facts import facts_of
 from ..plugin_utils._store.folder import StoreError
 from ..plugin_utils._store.records import Record
 from ._scope import CurrentRun, own_variables
+from ._trouble import HostTroubleError, deadline, trouble_from, trouble_in
 
 NOT_PLANNED = {"skipped": True, "skip_reason": "This check is not part of the run."}
 # Set by our own roles, which read the run folder. Ansible walks every value of a result several times.
 BRIEF_VARIABLE = "_gpufleet_brief"
-_LONGEST_REASON = 500
 _CALL_SLACK_S = 180
-_NO_ROOM_SIGNS = re.compile("No space left|Read-only file system|quota exceeded|(usable|create) temporary directory")
-_NO_ROOM = "Ansible cannot write its temporary files on the host. See if the disk is full or read-only"
 
 
 def _packed_pynvml() -> str | None:
@@ -44,17 +37,6 @@ def _packed_pynvml() -> str | None:
 
 
 _PYNVML = _packed_pynvml()  # once, before Ansible forks its workers
-
-
-class HostTroubleError(Exception):
-    """The module could not run on the host."""
-
-    def __init__(self, reason: str, *, unreachable: bool = False) -> None:
-        super().__init__(one_line(reason).strip()[:_LONGEST_REASON])
-        self.unreachable = unreachable
-
-    def record(self, check: str) -> Record:
-        return Record(check, status="error", reason=str(self), unreachable=self.unreachable)
 
 
 class Bridge(ActionBase):
@@ -85,20 +67,13 @@ class Bridge(ActionBase):
         if module not in ("gpu_job", "_slurm_node"):
             given["_pynvml"] = _PYNVML
         try:
-            with _deadline(busy_s + _CALL_SLACK_S):
+            with deadline(busy_s + _CALL_SLACK_S):
                 result = self._execute_module(f"gpufleet.validation.{module}", given, task_vars=self.task_vars)
-        except AnsibleConnectionFailure as error:
-            if _NO_ROOM_SIGNS.search(str(error)):  # the host has answered
-                raise HostTroubleError(f"{_NO_ROOM}, or set ansible_remote_tmp") from error
-            raise HostTroubleError(str(error), unreachable=True) from error
         except AnsibleError as error:
-            raise HostTroubleError(_explain(str(error))) from error
+            raise trouble_from(error) from error
         self.ansible_facts.update(result.get("ansible_facts", {}))  # the interpreter that Ansible discovered
-        if result.get("has_remedy"):
-            raise HostTroubleError(result["msg"])
         if "measurement" not in result:
-            said = (result.get("module_stderr"), result.get("module_stdout"), result.get("msg"))
-            raise HostTroubleError(_explain(next((str(text) for text in said if text), ""), result.get("rc")))
+            raise trouble_in(result)
         return dict(result["measurement"])
 
     def measure(self, check: str, module: str, arguments: dict[str, Any]) -> Record:
@@ -138,33 +113,3 @@ class PassiveBridge(Bridge):
         if record.measurement:
             self.ansible_facts["gpufleet"] = facts_of(host_in(record, self.variables))
         return self.result_of(record)
-
-
-@contextmanager
-def _deadline(seconds: float) -> Iterator[None]:
-    """A host that freezes in mid-call never closes its connection. A task's own `timeout` uses the same alarm."""
-    if signal.getitimer(signal.ITIMER_REAL)[0]:
-        yield
-        return
-
-    def give_up(*_: object) -> None:
-        raise AnsibleConnectionFailure(f"the host gave no answer for {seconds:.0f} s")
-
-    previous = signal.signal(signal.SIGALRM, give_up)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
-
-
-def _explain(said: str, exit_code: int | None = None) -> str:
-    last_words = said.strip()[-_LONGEST_REASON // 2 :]
-    if exit_code == 127 or "requires Python" in said or "SyntaxError" in said:
-        return f"the host has no Python 3.9 or later. Install it, or set ansible_python_interpreter ({last_words})"
-    if _NO_ROOM_SIGNS.search(said):
-        return f"{_NO_ROOM} ({last_words})"
-    if any(word in said.lower() for word in ("sudo", "become", "privilege escalation")):
-        return f"sudo was refused. Allow it for this user, or give the password with -K ({last_words})"
-    return f"the module could not run: {last_words}"

@@ -6,8 +6,8 @@ from typing import Any
 from ..plugin_utils._fabric.attendance import order_to_start, stay_or_drop_out
 from ..plugin_utils._plan.variables import settings_for
 from ..plugin_utils._store.records import UNFINISHED, Record
-from ._bridge import HostTroubleError
 from ._load import JobBridge
+from ._trouble import HostTroubleError
 
 _SITS_OUT = {"skipped": True, "skip_reason": "This host has no part in this round."}
 

@@ -19,7 +19,8 @@ from ..plugin_utils._rules.checks import judge
 from ..plugin_utils._rules.permission import objection_to_load, rdma_order
 from ..plugin_utils._rules.phrases import duration
 from ..plugin_utils._store.records import UNFINISHED, Record
-from ._bridge import NOT_PLANNED, Bridge, HostTroubleError
+from ._bridge import NOT_PLANNED, Bridge
+from ._trouble import HostTroubleError
 
 _POLL_S = 15  # how long one call waits on the host
 _RETRY_S = 3

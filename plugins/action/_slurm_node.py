@@ -3,7 +3,8 @@
 from typing import Any
 
 from ..plugin_utils._plan.variables import run_setting
-from ._bridge import Bridge, HostTroubleError
+from ._bridge import Bridge
+from ._trouble import HostTroubleError
 
 
 class ActionModule(Bridge):

@@ -16,7 +16,8 @@ from ..plugin_utils._install.readiness import readiness
 from ..plugin_utils._plan.variables import INSTALL_OPTIONS, run_setting, settings_for
 from ..plugin_utils._report.plain import dump_json
 from ..plugin_utils._report.text import one_line
-from ._bridge import Bridge, HostTroubleError
+from ._bridge import Bridge
+from ._trouble import HostTroubleError
 
 _BUSY_S = 600
 

@@ -5,8 +5,9 @@ from ..module_utils._options import LOAD_CHECKS
 from ..plugin_utils._plan.values import PlanError, did_you_mean
 from ..plugin_utils._plan.variables import parse_arguments, settings_for
 from ..plugin_utils._store.records import UNFINISHED, Record
-from ._bridge import NOT_PLANNED, HostTroubleError
+from ._bridge import NOT_PLANNED
 from ._load import JobBridge
+from ._trouble import HostTroubleError
 
 
 class ActionModule(JobBridge):

@@ -57,15 +57,10 @@ def test_acceptance_run_loads_only_the_hosts_that_it_may(tmp_path):
     assert "RETRYING" not in run.output
 
 
-def test_the_standard_profile_has_at_most_25_tasks_beside_the_fabrics_rounds(tmp_path):
+def test_check_mode_runs_the_passive_checks_alone_of_at_most_25_tasks(tmp_path):
     run = play("validate.yml", build_rack(tmp_path, {"host": EQUIPPED}), "--check", ANSIBLE_DISPLAY_SKIPPED_HOSTS="1")
 
     assert 20 < run.output.count("\nTASK [") <= 25
-
-
-def test_check_mode_runs_the_passive_checks_alone(tmp_path):
-    run = play("validate.yml", build_rack(tmp_path, {"host": EQUIPPED}), "--check")
-
     assert statuses(run, "host")["health"] == "pass"
     assert "--check" in run.check("host", "stress")["reason"]
     assert not (tmp_path / "host/work").exists()

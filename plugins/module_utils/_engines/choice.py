@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Callable
 
 from .._jobs.bench import Bench
@@ -13,7 +14,7 @@ from .fabric import run_round
 from .nccl_binaries import run_nccl_tests
 from .rails import run_loopback
 from .ranks import run_torch_collectives, run_training
-from .torch_workers import python_with_torch, run_compute, run_memory, run_stress
+from .torch_workers import python_with_torch, run_memory, run_on_each_gpu
 from .vendor_tools import installed, run_dcgm, run_gpu_burn, run_nvbandwidth
 
 
@@ -29,13 +30,13 @@ class Engine:
 # In order of preference. For stress that is torch, which checks more.
 ENGINES = {
     "memory": (Engine("nvbandwidth", run_nvbandwidth, "nvbandwidth"), Engine("torch", run_memory)),
-    "compute": (Engine("torch", run_compute),),
+    "compute": (Engine("torch", partial(run_on_each_gpu, "gemms")),),
     "nccl": (
         Engine("nccl_tests", run_nccl_tests, "all_reduce_perf", processes_per_gpu=None),
         Engine("torch", run_torch_collectives),
     ),
     "training": (Engine("torch", run_training),),
-    "stress": (Engine("torch", run_stress), Engine("gpu_burn", run_gpu_burn, "gpu_burn")),
+    "stress": (Engine("torch", partial(run_on_each_gpu, "stress")), Engine("gpu_burn", run_gpu_burn, "gpu_burn")),
     "dcgm": (Engine("dcgm", run_dcgm, "dcgmi", processes_per_gpu=None, daemon="nv-hostengine"),),
     "rdma": (Engine("perftest", run_loopback, "ib_write_bw", processes_per_gpu=None),),
 }

@@ -55,13 +55,8 @@ def run_memory(bench: Bench) -> Results:
     return gather(bench)
 
 
-def run_compute(bench: Bench) -> Results:
-    bench.run([torch_task(bench, each.name, "gemms", [each]) for each in bench.targets])
-    return gather(bench)
-
-
-def run_stress(bench: Bench) -> Results:
-    bench.run([torch_task(bench, each.name, "stress", [each]) for each in bench.targets])
+def run_on_each_gpu(workload: str, bench: Bench) -> Results:
+    bench.run([torch_task(bench, each.name, workload, [each]) for each in bench.targets])
     return gather(bench)
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
-import os
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,8 +12,8 @@ from .._measurements.load import Ending, Hold, Worker
 from .._measurements.network import Order
 from .disk import cut_floods, flood_in, trouble_with
 from .folder import JobFolder
-from .forking import LAUNCHER, PIDS, PLAN, Forked
 from .guard import HeldError, Tenancy
+from .launcher import adopt, launcher_of
 from .logs import last_words
 from .telemetry import Telemetry
 from .workers import Running, Target, Task, spawn
@@ -91,29 +89,11 @@ class Bench:
             raise self.interruption
 
     def _launch(self, tasks: Sequence[Task]) -> list[Running]:
-        """No GPU has been loaded yet, so none is to blame for a launcher that fails."""
-        logs, pids = [self.job.log(task.name) for task in tasks], self.job.path / PIDS
-        workers = [
-            {"command": task.command, "log": str(log), "environment": task.variables, "cpus": list(task.cpus)}
-            for task, log in zip(tasks, logs)
-        ]
-        self.job.write(PLAN, {"supervisor": os.getpid(), "workers": workers})
-        pids.unlink(missing_ok=True)
-        all_gpus = replace(tasks[0], targets=[target for task in tasks for target in task.targets]).variables
-        launcher = self.finish(self.start(Task(LAUNCHER, tasks[0].launcher, (), environment=all_gpus)), self.deadline_s)
+        launcher = self.finish(self.start(launcher_of(self.job, tasks)), self.deadline_s)
         self.launching_s += launcher.seconds
-        if launcher.ending is not Ending.FINISHED or not pids.exists():
-            said = launcher.last_words.rpartition("\n")[2].strip()[:300] or "it said nothing"
-            raise self.interruption or HeldError(
-                Hold.UNFIT,
-                f"{self.program} {launcher.detail} while importing torch ({said}). "
-                "Run install_deps.yml, or set gpufleet_python to an interpreter with a working torch 2.4 or later",
-            )
-        if not self.job.log(LAUNCHER).stat().st_size:
-            self.job.log(LAUNCHER).unlink()
-        for log in logs:
-            log.touch()
-        return [Running(task, log, Forked(pid)) for task, log, pid in zip(tasks, logs, json.loads(pids.read_bytes()))]
+        if self.interruption:
+            raise self.interruption
+        return adopt(self.job, tasks, launcher)
 
     def _excused(self, worker: Worker) -> Worker:
         """A worker that dies on a full disk cannot even say so."""

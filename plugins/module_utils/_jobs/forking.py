@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .kinship import die_with
 
-LAUNCHER, PLAN, PIDS = "launcher", "launcher.json", "launcher.pids"
+PLAN, PIDS = "launcher.json", "launcher.pids"
 
 
 def fork_workers() -> Sequence[str]:

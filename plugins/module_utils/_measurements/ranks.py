@@ -71,9 +71,7 @@ class RasReport:
 
 @dataclass(frozen=True)
 class Triage:
-    files: dict[str, str] = field(
-        default_factory=dict
-    )  # each path, with a mark that all hosts sharing the file agree on
+    files: dict[str, str] = field(default_factory=dict)  # each with a mark that all hosts sharing it agree on
     now: Optional[Snapshot] = None  # None when the files were only listed
     hostname: Optional[str] = None
     dumps: tuple[Dump, ...] = ()

@@ -15,9 +15,9 @@ from typing import Any, Callable, NamedTuple
 
 from .._measurements.gpu import Driver, Failure, Gpu, Silence
 from .children import Child
+from .driver_container import NVML
 from .nvml_readings import GPU_READINGS, SYSTEM_READINGS, Device
 
-_LIBRARY = "libnvidia-ml.so.1"
 _START = "start"
 
 
@@ -88,7 +88,7 @@ def _start(nvml: Any) -> Any:
     # The loader read LD_LIBRARY_PATH when this process began, before the operator's environment was added.
     for folder in filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":")):
         try:
-            nvml.nvmlLib = ctypes.CDLL(os.path.join(folder, _LIBRARY))
+            nvml.nvmlLib = ctypes.CDLL(os.path.join(folder, NVML))
             break
         except OSError:
             continue

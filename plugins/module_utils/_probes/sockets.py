@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import fcntl
 import ipaddress
 import socket
@@ -10,7 +11,6 @@ import struct
 from pathlib import Path
 
 _SIOCGIFADDR = 0x8915
-_LISTEN = "0A"
 
 
 def free_port() -> int:
@@ -19,25 +19,31 @@ def free_port() -> int:
 
 
 def is_listening(port: int) -> bool:
-    """Without connecting, since perftest's server takes one client and no more."""
-    return any(
-        row[1].endswith(f":{port:04X}") and row[3] == _LISTEN for name in ("tcp", "tcp6") for row in _table(name)
-    )
+    """Without connecting, since perftest's server takes one client and no more.
+
+    Sockets with SO_REUSEADDR, which perftest sets too, may share a port until one of them listens. /proc/net/tcp
+    would tell as well, but each read of it walks a table that grows with the host's memory.
+    """
+    is_dual = socket.has_dualstack_ipv6()
+    with socket.socket(socket.AF_INET6 if is_dual else socket.AF_INET) as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if is_dual:
+            probe.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+        try:
+            probe.bind(("", port))
+        except OSError as error:
+            return error.errno == errno.EADDRINUSE
+    return False
 
 
 def interface_with(address: str) -> str | None:
     packed = ipaddress.ip_address(address.partition("%")[0]).packed
     if ":" in address:
-        return next((row[-1] for row in _table("if_inet6") if row[0] == packed.hex()), None)
+        rows = map(str.split, Path("/proc/net/if_inet6").read_text().splitlines())
+        return next((row[-1] for row in rows if row[0] == packed.hex()), None)
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         for _, name in socket.if_nameindex():
             with contextlib.suppress(OSError):  # it has no address
                 if fcntl.ioctl(probe, _SIOCGIFADDR, struct.pack("40s", name.encode()))[20:24] == packed:
                     return name
     return None
-
-
-def _table(name: str) -> list[list[str]]:
-    with contextlib.suppress(FileNotFoundError):
-        return [line.split() for line in Path("/proc/net", name).read_text().splitlines()]
-    return []

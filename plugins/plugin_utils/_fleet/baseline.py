@@ -9,13 +9,8 @@ from .._store.folder import LATEST, RunFolder, StoreError
 def find_baseline(name: str, output_dir: Path, own: RunFolder | None) -> RunFolder:
     """By its path, its id or `latest`. `own` is the run to compare, once it has a folder."""
     given = Path(name).expanduser()
-    path = (
-        output_dir / LATEST
-        if name.lower() == LATEST
-        else given
-        if (given / "run.json").is_file()
-        else output_dir / given
-    )
+    path = given if (given / "run.json").is_file() else output_dir / given
+    path = output_dir / LATEST if name.lower() == LATEST else path
     is_own = own is not None and path.resolve() == own.path.resolve()
     if own and (name.lower() == LATEST or (is_own and path.name == LATEST)):
         path = _run_before(own)

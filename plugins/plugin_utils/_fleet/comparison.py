@@ -28,17 +28,15 @@ class Comparer:
 
     def compare_readings(self) -> None:
         for name in self._before.hosts.keys() - self._after.hosts.keys():
-            self._left["everything", "the host is not in this run"][name] = None
+            self._leave_out(name, "everything", "the host is not in this run")
         for name, host in self._after.hosts.items():
             old = self._before.hosts.get(name)
             if old is None:
-                self._left["everything but the GPUs that moved there", "the host was not in the baseline"][name] = None
+                self._leave_out(name, "everything but the GPUs that moved there", "the host was not in the baseline")
             elif old.readings and host.readings:
                 self._changes += hardware_changes(host, old.readings, host.readings, self._before, self._after)
             else:
-                self._left["parts, versions and counters", "one of the two runs has no reading of the host"][name] = (
-                    None
-                )
+                self._leave_out(name, "parts, versions and counters", "one of the two runs has no reading of the host")
             self._speed(host)
 
     def compare_findings(
@@ -59,6 +57,9 @@ class Comparer:
         gaps = (Gap(f"{what} on {some_of(sorted(names))}", why) for (what, why), names in self._left.items())
         return Comparison(self._before.run.id, tuple(changes), tuple(gaps))
 
+    def _leave_out(self, host: str, what: str, why: str) -> None:
+        self._left[what, why][host] = None
+
     def _speed(self, host: JudgedHost) -> None:
         losses = []
         for metric in host.metrics:
@@ -67,9 +68,7 @@ class Comparer:
                 continue
             is_capped_anew = old.like.kind != metric.like.kind and "health_power_limit_w" in host.variables
             if old.like.method != metric.like.method or is_capped_anew:
-                self._left[f"the figures of {_check_of(metric)}", "they were taken with other settings"][host.name] = (
-                    None
-                )
+                self._leave_out(host.name, f"the figures of {_check_of(metric)}", "they were taken with other settings")
                 continue
             limit_pct = run_setting(
                 "baseline_nccl_loss_pct" if metric.like.finding == "nccl-slow" else "baseline_loss_pct", host.variables

@@ -4,7 +4,9 @@ import shutil
 from collections.abc import Callable, Iterable
 
 from .._store.folder import RunFolder, host_folder
-from .for_machines import failed_txt, junit_xml, metrics_csv, metrics_prom, report_json
+from .for_machines import failed_txt, report_json
+from .junit import junit_xml
+from .metrics import metrics_csv, metrics_prom
 from .model import Report
 from .pages import html_report, markdown_report, tickets
 

@@ -24,6 +24,10 @@ def cell(text: str | None) -> str:
     return f"'{line}" if line.lstrip().startswith(("=", "+", "-", "@")) else line
 
 
+def flag(value: bool) -> str:
+    return str(value).lower()
+
+
 def html_text(value: object) -> object:
     """Jinja2 escapes it next."""
     return "" if value is None else one_line(value) if type(value) is str else value

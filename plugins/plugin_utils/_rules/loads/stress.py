@@ -7,7 +7,7 @@ from ..phrases import counted
 from ..results import HOST, Metric, Vote, by_vote, finding
 from .loaded import Loaded, Observation, Obstacle
 
-_SETTINGS = ("use_doubles", "use_tensor_cores", "duration_s")
+STRESS_SETTINGS = ("use_doubles", "use_tensor_cores", "duration_s")
 _LEAST_MEMORY_SHARE = 0.5  # of what was asked for, on an empty GPU
 
 
@@ -41,7 +41,7 @@ def wrong_bits(loaded: Loaded) -> Iterator[Observation]:
             words = counted(burn.wrong_memory_words, "word")
             yield finding("memory-miscompare", part, f"patterns were held in {burn.memory_mib} MiB", words=words)
         if burn.tflops:
-            like = loaded.like("gemm-slow", "the product under stress", _SETTINGS, loaded.kind_of(burn.gpu))
+            like = loaded.like("gemm-slow", "the product under stress", STRESS_SETTINGS, loaded.kind_of(burn.gpu))
             yield Metric("tflops", part, burn.tflops, "TFLOPS", like=like if burn.is_whole else None)
         if burn.memory_mib:
             yield Metric("memory_tested", part, burn.memory_mib, "MiB")
@@ -51,7 +51,11 @@ def outvoted_checksum(loaded: Loaded) -> Iterator[Observation]:
     """A GPU that is wrong every time agrees with itself. One already caught out has no vote."""
     voters = [burn for burn in loaded.load.results.burns if burn.checksum and not burn.wrong_products]
     # cuBLAS picks its kernels by the GPU and its own version, and each kernel rounds in its own way.
-    software = (loaded.load.results.version, loaded.before.now.driver.version, *map(loaded.settings.get, _SETTINGS[:2]))
+    software = (
+        loaded.load.results.version,
+        loaded.before.now.driver.version,
+        *map(loaded.settings.get, STRESS_SETTINGS[:2]),
+    )
     for burn in voters if not loaded.is_rehearsal else ():
         yield Vote(loaded.part(burn.gpu), burn.checksum or "", (loaded.gpu(burn.gpu).device_id, software))
     for alike in grouped(voters, lambda burn: loaded.gpu(burn.gpu).device_id):

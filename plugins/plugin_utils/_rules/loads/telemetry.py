@@ -11,13 +11,13 @@ from ....module_utils._measurements.gpu import ClockEvent
 from ....module_utils._measurements.load import Trace
 from ..heat_and_power import BUSY_PCT, LOW_CLOCK_MHZ, slowdowns, too_hot
 from ..results import Gap, Like, Metric, finding
-from ..yardsticks import RESTLESS_TEMPERATURE
+from ..yardsticks import FEWEST_ALIKE, RESTLESS_TEMPERATURE
 from .loaded import Loaded, Observation, curve
+from .stress import STRESS_SETTINGS
 
 T = TypeVar("T")
 _SUSTAINED_SAMPLES = 3
 _FAR_HOTTER_C = 12
-_FEWEST_TO_COMPARE = 4
 
 
 def heat_and_slowdowns(loaded: Loaded) -> Iterator[Observation]:
@@ -67,7 +67,7 @@ def thermal_outlier(loaded: Loaded) -> Iterator[Observation]:
     for trace in loaded.load.traces if loaded.speed_counts else ():
         if degrees := _while_busy(trace, trace.temperature_c):
             settled[trace.gpu] = statistics.median(degrees[-len(degrees) // 3 :])
-    if len(settled) >= _FEWEST_TO_COMPARE:
+    if len(settled) >= FEWEST_ALIKE:
         *_, second, first = sorted(settled, key=settled.__getitem__)
         if settled[first] - settled[second] >= _FAR_HOTTER_C:
             evidence = ", ".join(f"GPU {index}: {degrees:.0f} C" for index, degrees in settled.items())
@@ -87,8 +87,10 @@ def stress_figures(loaded: Loaded) -> Iterator[Observation]:
 
 
 def _like_in_heat(loaded: Loaded, trace: Trace) -> Like | None:
-    settings, kind = ("use_doubles", "use_tensor_cores", "duration_s"), loaded.kind_of(trace.gpu, by_slot=True)
-    return loaded.like("thermal-outlier", "its peak", settings, kind, case="fleet", restless=RESTLESS_TEMPERATURE)
+    kind = loaded.kind_of(trace.gpu, by_slot=True)
+    return loaded.like(
+        "thermal-outlier", "its peak", STRESS_SETTINGS, kind, case="fleet", restless=RESTLESS_TEMPERATURE
+    )
 
 
 def stress_curves(loaded: Loaded) -> Iterator[Observation]:

@@ -1,0 +1,43 @@
+"""The supervisor's side of a launcher: what it is told, and taking over the workers that it forks."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .._measurements.load import Ending, Hold, Worker
+from .folder import JobFolder
+from .forking import PIDS, PLAN, Forked
+from .guard import HeldError
+from .workers import Running, Task
+
+
+def launcher_of(job: JobFolder, tasks: Sequence[Task]) -> Task:
+    """It sees all their GPUs, as any torch program would, and has none of its own to be stopped for."""
+    workers = [
+        {"command": each.command, "log": str(job.log(each.name)), "environment": each.variables, "cpus": [*each.cpus]}
+        for each in tasks
+    ]
+    job.write(PLAN, {"supervisor": os.getpid(), "workers": workers})
+    (job.path / PIDS).unlink(missing_ok=True)
+    as_one = replace(tasks[0], targets=[target for task in tasks for target in task.targets])
+    return Task("launcher", as_one.launcher, (), environment=as_one.variables)
+
+
+def adopt(job: JobFolder, tasks: Sequence[Task], launcher: Worker) -> list[Running]:
+    """No GPU has been loaded yet, so none is to blame for a launcher that fails."""
+    if launcher.ending is not Ending.FINISHED or not (job.path / PIDS).exists():
+        said = launcher.last_words.rpartition("\n")[2].strip()[:300] or "it said nothing"
+        raise HeldError(
+            Hold.UNFIT,
+            f"{tasks[0].launcher[0]} {launcher.detail} while importing torch ({said}). "
+            "Run install_deps.yml, or set gpufleet_python to an interpreter with a working torch 2.4 or later",
+        )
+    if not job.log(launcher.name).stat().st_size:
+        job.log(launcher.name).unlink()
+    for task in tasks:
+        job.log(task.name).touch()
+    pids = json.loads((job.path / PIDS).read_bytes())
+    return [Running(task, job.log(task.name), Forked(pid)) for task, pid in zip(tasks, pids)]

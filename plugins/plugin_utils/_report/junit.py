@@ -1,0 +1,52 @@
+"""junit.xml, for CI servers."""
+
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from .._rules.results import Finding, Status
+from .model import CheckReport, HostReport, Report
+from .text import flag, one_line
+
+_JUNIT_TAGS = {Status.FAIL: "failure", Status.ERROR: "error", Status.SKIPPED: "error", Status.NOT_APPLICABLE: "skipped"}
+_JUNIT_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def junit_xml(report: Report) -> str:
+    """A suite for each host and a case for each check. One that was held off is an error, or CI would show green."""
+    root = ElementTree.Element("testsuites", name=one_line(report.run.label or f"gpufleet {report.run.id}"))
+    for name, host in report.hosts.items():
+        suite = ElementTree.SubElement(root, "testsuite", name=one_line(name), timestamp=report.run.started_at[:19])
+        properties = ElementTree.SubElement(suite, "properties")
+        for key, value in (("verdict", host.verdict.value), ("rehearsal", flag(host.rehearsal))):
+            ElementTree.SubElement(properties, "property", name=key, value=value)
+        for check, result in host.checks.items():
+            _testcase(
+                ElementTree.SubElement(suite, "testcase", classname=one_line(name), name=check), check, result, host
+            )
+    for element in (root, *root):
+        element.attrib.update({key: str(len(element.findall(f".//{tag}"))) for key, tag in _JUNIT_COUNTS.items()})
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+
+
+def _testcase(case: ElementTree.Element, check: str, result: CheckReport, host: HostReport) -> None:
+    own = [each for each in host.findings if each.check == check]
+    if tag := _JUNIT_TAGS.get(result.status):
+        causes = [
+            each for each in host.problems if check in (each.check, *(symptom.check for symptom in each.symptoms))
+        ]
+        message = result.reason or "; ".join(
+            f"{each.component.label}: {each.summary}" for each in causes or host.problems
+        )
+        ElementTree.SubElement(case, tag, type=result.status.value, message=one_line(message))
+    if own:
+        ElementTree.SubElement(case, "system-out").text = "\n".join(
+            one_line(line) for each in own for line in _told(each)
+        )
+
+
+def _told(found: Finding) -> Iterator[str]:
+    severity = found.severity.value.upper() + " (waived)" * found.waived
+    yield f"{severity} [{found.id}] {found.component.label}: {found.summary}"
+    yield from (f"  {line}" for line in found.evidence)
+    yield from (f"  -> {step}" for step in found.next_steps)
