@@ -37,6 +37,8 @@ scorecard: $(VENV)/test.installed
 bench: $(VENV)/test.installed
 	python -m benchmarks.probe
 	python -m benchmarks.overlap
+	python -m benchmarks.overhead
+	python -m benchmarks.sweep
 	python -m benchmarks.report
 	python -m benchmarks.pairing
 	python -m benchmarks.culprits

@@ -34,9 +34,7 @@ def main() -> None:
         jobs_s = sum(each.stat().st_mtime - each.with_name("job.json").stat().st_mtime for each in results)
         loaded_s = sum(json.loads(each.read_bytes())["loaded_s"] for each in results)
     once_s, each_s = importing_s(1), importing_s(GPUS)
-    print(
-        f"{tasks} tasks and {len(results)} loads in {whole_s:.0f} s, with {whole_s - loaded_s:.0f} s outside the loads:"
-    )
+    print(f"{tasks} tasks and {len(results)} loads in {whole_s:.0f} s. Outside the loads: {whole_s - loaded_s:.0f} s")
     print(f"{jobs_s - loaded_s:5.0f} s in the jobs, for the readings before and after and for importing torch")
     print(f"{whole_s - jobs_s:5.0f} s between them, for Ansible, the health check and the report")
     print(f"one import of torch takes {once_s:.1f} s, and one by each worker {each_s / once_s:.1f} x that")

@@ -25,7 +25,6 @@ from plugins.plugin_utils._store.records import Record
 
 CHECKOUT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
-ANSIBLE_BIN = Path(os.environ.get("GPUFLEET_ANSIBLE_BIN") or BIN).absolute()  # to try another ansible-core
 PYNVML = pack_pynvml(Path(pynvml.__file__).read_bytes())
 SCHEMA = json.loads((CHECKOUT / "plugins/plugin_utils/_report/report.schema.json").read_text())
 
@@ -54,10 +53,10 @@ def host_of(server, **variables):
     return host_in(*measure(server, **variables))
 
 
-def start_load(server, check, **variables):
+def start_load(server, check, private=None, **variables):
     """Start a real job as the check's module does. Returns what collects or cancels it, as gpu_job does."""
     given = variables_of(server, **variables)
-    settings = settings_for(check, given) | {"_pynvml": PYNVML, "_wait_s": 300}
+    settings = settings_for(check, given) | {"_pynvml": PYNVML, "_wait_s": 300} | (private or {})
     if check == "rdma":
         order = rdma_order(*measure(server, **variables))
         if isinstance(order, Record):
@@ -142,7 +141,7 @@ class Outcome:
 def _start_ansible(program, *arguments, cwd=CHECKOUT, **environment):
     """From the checkout, whose ansible.cfg applies, unless another folder is given. It leads a process group."""
     clean = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
-    clean |= {"PATH": f"{ANSIBLE_BIN}:{BIN}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", "ANSIBLE_NOCOLOR": "1"}
+    clean |= {"PATH": f"{BIN}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", "ANSIBLE_NOCOLOR": "1"}
     return subprocess.Popen(
         [program, *map(str, arguments)],
         cwd=cwd,

@@ -133,7 +133,7 @@ class LoadBridge(JobBridge):
                 return order
             settings["_order"] = to_json(order)
         try:
-            job_id = self.start(settings)
+            job_id = self.start({**settings, "_has_more": bool(self.current and self.current.has_loads_after(check))})
         except HostTroubleError as trouble:
             return trouble.record(check)
         return Record(check, status="error", reason=UNFINISHED, job_id=job_id, arguments=storable(arguments))

@@ -53,6 +53,9 @@ class CurrentRun:
         found = (self.folder.read_record(host, each) for each in (HOLD, *self.checks[: self.checks.index(check)]))
         return [record for record in found if record]
 
+    def has_loads_after(self, check: str) -> bool:
+        return any(each != "fabric" or self.host_count > 1 for each in self.checks[self.checks.index(check) + 1 :])
+
     def hold(self, host: str, reason: str | None) -> None:
         """Keep every load off the host for the scheduler's sake, or with no reason stop doing so."""
         if reason or self.folder.read_record(host, HOLD):

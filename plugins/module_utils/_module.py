@@ -27,6 +27,7 @@ def serve(options: Options, measure: Callable[[Mapping[str, Any]], Any]) -> None
         "_read": {"type": "list"},
         "_order": {"type": "dict"},
         "_started_by": {"type": "str"},
+        "_has_more": {"type": "bool"},
     }
     module = _QuietModule({**argument_spec(options), **private}, supports_check_mode=True)
     try:

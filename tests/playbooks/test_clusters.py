@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-from tests.harness import ANSIBLE_BIN, BIN, CHECKOUT, ansible, play
+from tests.harness import BIN, CHECKOUT, ansible, play
 from tests.simulator.rack import build_rack, write_inventory
 from tests.simulator.slurm import Slurmctld
 
@@ -71,7 +71,7 @@ def test_batches_with_the_manuals_kubernetes_tasks_give_one_fabric_check_and_one
         "gpufleet_batch=2",
         "--tags",
         "memory,fabric",
-        PATH=f"{tmp_path}:{ANSIBLE_BIN}:{BIN}:{os.environ['PATH']}",
+        PATH=f"{tmp_path}:{BIN}:{os.environ['PATH']}",
         ANSIBLE_SHOW_CUSTOM_STATS="1",
     )
 
@@ -100,7 +100,7 @@ def test_a_batch_in_the_inventory_is_refused(tmp_path):
 def test_the_menu_at_a_terminal(tmp_path):
     inventory, (ours, theirs) = build_rack(tmp_path, {"host": SMALL}), pty.openpty()
     command = [
-        ANSIBLE_BIN / "ansible-playbook",
+        BIN / "ansible-playbook",
         "-i",
         inventory,
         "menu.yml",

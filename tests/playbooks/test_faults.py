@@ -16,7 +16,6 @@ pytestmark = pytest.mark.usefixtures("simulator")
 EQUIPPED = {"gpus": 1, "tools": ["nvbandwidth", "cuda_python", "gpu_burn"]}
 
 
-@pytest.mark.slow
 def test_a_controller_that_is_interrupted_and_then_killed_loses_and_repeats_nothing(tmp_path, server):
     host, stored = server(**EQUIPPED), tmp_path / "reports/latest/hosts/host"
     variables = {"gpufleet_checks": "memory,stress", "gpufleet_stress_engine": "gpu_burn"}

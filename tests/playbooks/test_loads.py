@@ -1,10 +1,11 @@
 import json
+import os
 import threading
 
 import pytest
 import yaml
 
-from tests.harness import needs_sshd, play, sabotage
+from tests.harness import needs, needs_sshd, play, sabotage
 from tests.simulator.rack import build_rack, write_inventory
 from tests.simulator.sshd import Sshd
 
@@ -55,6 +56,17 @@ def test_acceptance_run_loads_only_the_hosts_that_it_may(tmp_path):
     assert run.output.count("Correct gpufleet_python") == 1
     assert (run.verdicts["busy"], run.verdicts["bare"]) == ("incomplete", "incomplete")
     assert "RETRYING" not in run.output
+
+
+def test_the_newest_ansible_core_validates_two_hosts(tmp_path):
+    newest = needs(os.environ.get("GPUFLEET_NEWEST_ANSIBLE"), "another environment's bin/ in $GPUFLEET_NEWEST_ANSIBLE")
+    small = {"gpus": 1, "rails": 1, "tools": EQUIPPED["tools"]}
+    inventory = build_rack(tmp_path, {"one": small, "two": small}, {"gpufleet_checks": "memory,fabric"})
+
+    run = play("validate.yml", inventory, PATH=f"{newest}:{os.environ['PATH']}")
+
+    assert (run.code, run.verdicts) == (0, {"one": "pass", "two": "pass"})
+    assert "[WARNING]" not in run.output
 
 
 def test_check_mode_runs_the_passive_checks_alone_of_at_most_25_tasks(tmp_path):
@@ -135,7 +147,6 @@ def test_cancel_ends_a_load_and_resume_runs_it_again(tmp_path, server):
     assert statuses(resumed, "host") == {"health": "pass", "memory": "pass", "stress": "fail"}
 
 
-@pytest.mark.slow
 def test_a_dropped_connection_loses_nothing_and_a_host_that_stays_away_fails(tmp_path, server):
     needs_sshd()
     returns, vanishes = (Sshd(tmp_path / f"sshd-{name}") for name in ("returns", "vanishes"))

@@ -48,10 +48,11 @@ def start(check: str, options: Mapping[str, Any]) -> JobStatus:
         environment["LD_LIBRARY_PATH"] = ":".join(
             filter(None, (environment.get("LD_LIBRARY_PATH"), str(job.path / "driver")))
         )
-    title = f"gpufleet's job {job.path.name} {options.get('_started_by') or ''}".strip()
+    origin = {"started_by": options.get("_started_by") or "", "has_more": bool(options.get("_has_more"))}
+    title = f"gpufleet's job {job.path.name} {origin['started_by']}".strip()
     with job.alive.open("w") as alive, job.log("supervisor").open("wb") as log:
         fcntl.flock(alive, fcntl.LOCK_EX)
-        private = {"pynvml": options["_pynvml"], "order": options.get("_order") or {}}
+        private = {"pynvml": options["_pynvml"], "order": options.get("_order") or {}, **origin}
         job.write("job.json", {"check": check, "options": own, "at_s": time.monotonic(), **private})
         subprocess.Popen(
             [sys.executable, "-m", f"{PACKAGE}._jobs.supervisor", title],

@@ -100,3 +100,8 @@ class WorkFolder:
     def last_load(self) -> Path:
         """Touched whenever a load ends."""
         return self.path / f"load-{self.boot}.ended"
+
+    @property
+    def right_of_way(self) -> Path:
+        """Names the run whose load ended last, if it has more to come."""
+        return self.path / f"load-{self.boot}.next"

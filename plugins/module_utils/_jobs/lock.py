@@ -9,23 +9,49 @@ from __future__ import annotations
 import contextlib
 import errno
 import hashlib
+import json
 import os
 import pwd
 import socket
 import struct
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from .._measurements.load import Hold
-from .folder import WorkFolder
+from .folder import JobFolder, WorkFolder
 from .guard import HeldError
 
+RIGHT_OF_WAY_S = 45  # less than the hosts of a fabric round wait for each other
 _CREDENTIALS = struct.Struct("iII")  # struct ucred: pid, uid, gid
-_LONGEST_TITLE = 300
+_LONGEST_TITLE, _UNKNOWN = 300, "another gpufleet job"
+_POLL_S = 0.2
 
 
-def take_host(work: WorkFolder) -> socket.socket:
-    """The host is ours until this is closed."""
+@contextlib.contextmanager
+def host_taken(work: WorkFolder, job: JobFolder, started_by: str, *, has_more: bool) -> Iterator[None]:
+    """A run that `has_more` loads keeps the right of way for a while after this one."""
     name = b"\0gpufleet-" + hashlib.sha256(bytes(work.path.parent.resolve() / work.boot)).hexdigest()[:32].encode()
+    while _is_awaited_back(work, started_by) and not (job.cancel.exists() or _holder(name)):
+        time.sleep(_POLL_S)
+    with _lock(name):
+        work.right_of_way.unlink(missing_ok=True)
+        yield
+        if has_more and not job.cancel.exists():
+            with contextlib.suppress(OSError):  # the load's own result tells of a bad disk
+                work.right_of_way.write_text(json.dumps([started_by, time.monotonic()]))
+
+
+def _is_awaited_back(work: WorkFolder, started_by: str) -> bool:
+    """Whether another run is between two of its loads. One that has died costs only this wait."""
+    try:
+        other, ended_s = json.loads(work.right_of_way.read_bytes())
+    except (OSError, ValueError):
+        return False
+    return bool(other != started_by and time.monotonic() - ended_s < RIGHT_OF_WAY_S)
+
+
+def _lock(name: bytes) -> socket.socket:
     lock = socket.socket(socket.AF_UNIX)
     try:
         lock.bind(name)
@@ -33,19 +59,21 @@ def take_host(work: WorkFolder) -> socket.socket:
         lock.close()
         if error.errno != errno.EADDRINUSE:
             raise
-        raise HeldError(Hold.TAKEN, f"{_holder(name)} is loading this host") from None
+        raise HeldError(Hold.TAKEN, f"{_holder(name) or _UNKNOWN} is loading this host") from None
     lock.listen(socket.SOMAXCONN)
     return lock
 
 
-def _holder(name: bytes) -> str:
+def _holder(name: bytes) -> str | None:
     """A supervisor's last argument says what it is, to us and to anyone who runs ps."""
-    title, user = "another gpufleet job", ""
-    with contextlib.suppress(OSError, LookupError), socket.socket(socket.AF_UNIX) as caller:
+    with socket.socket(socket.AF_UNIX) as caller:
         caller.setblocking(False)
-        caller.connect(name)
+        if caller.connect_ex(name):
+            return None
         pid, uid, _ = _CREDENTIALS.unpack(caller.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, _CREDENTIALS.size))
-        with contextlib.suppress(OSError):
-            title = Path(f"/proc/{pid}/cmdline").read_text(errors="replace").split("\0")[-2][:_LONGEST_TITLE]
-        user = "" if uid == os.geteuid() else f", as user {pwd.getpwuid(uid).pw_name},"
-    return title + user
+    title, user = _UNKNOWN, str(uid)
+    with contextlib.suppress(OSError, IndexError):
+        title = Path(f"/proc/{pid}/cmdline").read_text(errors="replace").split("\0")[-2][:_LONGEST_TITLE]
+    with contextlib.suppress(KeyError):
+        user = pwd.getpwuid(uid).pw_name
+    return title if uid == os.geteuid() else f"{title}, as user {user},"

@@ -28,7 +28,7 @@ from .bench import Bench
 from .folder import JobFolder, WorkFolder
 from .guard import HeldError, Tenancy, admit, can_compare_pids, settled
 from .kinship import become_supervisor, end_orphans
-from .lock import take_host
+from .lock import host_taken
 from .logs import capped
 from .telemetry import Telemetry
 from .timing import worker_deadline_s
@@ -47,7 +47,7 @@ def main() -> None:
         _raise_limit(kind)
     work = WorkFolder.open(options)
     try:
-        with take_host(work):
+        with host_taken(work, job, spec["started_by"], has_more=spec["has_more"]):
             load = _guarded_load(job, work, spec, options)
     except HeldError as held:
         load = Load(hold=held.hold, hold_detail=str(held))

@@ -12,6 +12,7 @@ import pytest
 from plugins.module_utils._jobs import control
 from plugins.module_utils._jobs.folder import WorkFolder
 from plugins.module_utils._jobs.guard import Tenancy
+from plugins.module_utils._jobs.lock import RIGHT_OF_WAY_S
 from plugins.module_utils._jobs.logs import MAX_LOG_BYTES, capped
 from plugins.module_utils._jobs.workers import near_cpus
 from plugins.module_utils._measurements.gpu import GpuProcess
@@ -65,6 +66,23 @@ def test_workers_die_with_their_supervisor_and_its_lock_does_not_block(server):
         attend()
     assert host.has_no_job_left()
     assert run_load(host, "stress", stress_duration_s=1)[0].status.value == "pass"
+
+
+def test_a_run_keeps_its_host_between_two_loads_and_a_dead_one_does_not(server):
+    host = server(**BURNING)
+
+    def start(run, *, has_more):
+        return start_load(host, "stress", {"_started_by": run, "_has_more": has_more}, stress_duration_s=2)
+
+    start("(first)", has_more=True)()
+    second = start("(second)", has_more=False)
+    time.sleep(3)
+    first, _ = start("(first)", has_more=True)()
+
+    assert first.status.value == "pass"
+    assert second()[0].reason.endswith("(first) is loading this host")
+    next(host.folder.glob("work/*/*.next")).write_text(json.dumps(["(first)", time.monotonic() - RIGHT_OF_WAY_S + 2]))
+    assert start("(second)", has_more=False)()[0].status.value == "pass"
 
 
 def test_a_worker_whose_supervisor_died_while_starting_it_does_not_run():

@@ -7,7 +7,8 @@ from ..phrases import counted
 from ..results import HOST, Metric, Vote, by_vote, finding
 from .loaded import Loaded, Observation, Obstacle
 
-STRESS_SETTINGS = ("use_doubles", "use_tensor_cores", "duration_s")
+_PRECISION = ("use_doubles", "use_tensor_cores")
+STRESS_SETTINGS = (*_PRECISION, "duration_s")
 _LEAST_MEMORY_SHARE = 0.5  # of what was asked for, on an empty GPU
 
 
@@ -51,11 +52,7 @@ def outvoted_checksum(loaded: Loaded) -> Iterator[Observation]:
     """A GPU that is wrong every time agrees with itself. One already caught out has no vote."""
     voters = [burn for burn in loaded.load.results.burns if burn.checksum and not burn.wrong_products]
     # cuBLAS picks its kernels by the GPU and its own version, and each kernel rounds in its own way.
-    software = (
-        loaded.load.results.version,
-        loaded.before.now.driver.version,
-        *map(loaded.settings.get, STRESS_SETTINGS[:2]),
-    )
+    software = (loaded.load.results.version, loaded.before.now.driver.version, *map(loaded.settings.get, _PRECISION))
     for burn in voters if not loaded.is_rehearsal else ():
         yield Vote(loaded.part(burn.gpu), burn.checksum or "", (loaded.gpu(burn.gpu).device_id, software))
     for alike in grouped(voters, lambda burn: loaded.gpu(burn.gpu).device_id):
