@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -27,6 +28,7 @@ CHECKOUT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 PYNVML = pack_pynvml(Path(pynvml.__file__).read_bytes())
 SCHEMA = json.loads((CHECKOUT / "plugins/plugin_utils/_report/report.schema.json").read_text())
+_OUR_DEPRECATION = re.compile(r"DEPRECATION WARNING]: (?!oneline|tree)")  # molecule loads those two callbacks
 
 
 def variables_of(server, **variables):
@@ -161,7 +163,7 @@ def ansible(program, *arguments, during=lambda process: None, **environment):
             output, _ = process.communicate(timeout=900)
         finally:
             process.kill()
-    assert "DEPRECATION WARNING" not in output, output
+    assert not _OUR_DEPRECATION.search(output), output
     return subprocess.CompletedProcess(process.args, process.returncode, output)
 
 

@@ -1,6 +1,7 @@
 """One simulated server, from a short description: a model, and what differs from a healthy one."""
 
 import contextlib
+import importlib.metadata
 import os
 import shutil
 import signal
@@ -51,7 +52,7 @@ class Server:
         """What the inventory says of this host, apart from its connection."""
         return {
             "gpufleet_root": str(self.root),
-            "gpufleet_python": str(self.folder / "tools/bin/cuda_python") if "cuda_python" in self.tools else "",
+            "gpufleet_python": self._python_with_torch(),
             "gpufleet_work_dir": str(self.folder / "work"),
             "gpufleet_tools_dir": str(self.folder / "tools"),
             # Under the range that the kernel hands out, and apart from that of any other simulated server.
@@ -62,6 +63,18 @@ class Server:
     @property
     def local_host(self):
         return {"ansible_connection": "local", "ansible_python_interpreter": self.python, **self.variables}
+
+    def _python_with_torch(self):
+        """The real torch must pass for a CPU build, or loads would choose it and find no simulated GPU."""
+        if "cuda_python" in self.tools:
+            return str(self.folder / "tools/bin/cuda_python")
+        if importlib.metadata.version("torch").endswith("+cpu") or self.python != sys.executable:
+            return ""
+        python = self.folder / "cpu_python"
+        if not python.exists():
+            python.write_text(f'#!/bin/sh\n[ "$1" = -c ] && exec echo cpu\nexec "{self.python}" "$@"\n')
+            python.chmod(0o755)
+        return str(python)
 
     def _install(self, tools):
         folder = self.folder / "tools/bin"
