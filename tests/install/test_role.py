@@ -50,7 +50,7 @@ def test_tools_of_each_kind_and_failures_that_leave_the_installation_working(sit
     folder, address, commit = site
     sha256 = hashlib.sha256((folder / "tool.tar.gz").read_bytes()).hexdigest()
     source = {"git": str(folder / "source"), "commit": commit, "build": "cp nvbandwidth mine", "programs": "mine"}
-    hosts = {name: server(name, gpus=1).local_host for name in ("one", "two")}
+    hosts = {name: server(name, gpus=1).local_host | {"gpufleet_python": ""} for name in ("one", "two")}
     hosts["one"]["gpufleet_tools"] = [{"archive": f"{address}/tool.tar.gz", "sha256": sha256}, source]
     hosts["two"]["gpufleet_tools"] = [{"archive": str(folder / "tool.tar.gz"), "sha256": sha256}]
     for each in hosts.values():
