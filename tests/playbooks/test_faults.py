@@ -16,6 +16,16 @@ pytestmark = pytest.mark.usefixtures("simulator")
 EQUIPPED = {"gpus": 1, "tools": ["nvbandwidth", "cuda_python", "gpu_burn"]}
 
 
+def kill_with_its_workers(controller):
+    """They have left its process group."""
+    controller.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, controller.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+    for each in process_table(Path("/")).values():
+        if each.parent == controller.pid:
+            os.kill(each.pid, signal.SIGKILL)
+    controller.kill()
+
+
 def test_a_controller_that_is_interrupted_and_then_killed_loses_and_repeats_nothing(tmp_path, server):
     host, stored = server(**EQUIPPED), tmp_path / "reports/latest/hosts/host"
     variables = {"gpufleet_checks": "memory,stress", "gpufleet_stress_engine": "gpu_burn"}
@@ -24,14 +34,14 @@ def test_a_controller_that_is_interrupted_and_then_killed_loses_and_repeats_noth
     def press_ctrl_c(controller):
         wait_until((stored / "memory.json").exists)
         os.killpg(controller.pid, signal.SIGINT)
+        try:
+            controller.wait(20)
+        except subprocess.TimeoutExpired:  # Ansible waits for ever for a worker that it forked as the signal came
+            kill_with_its_workers(controller)
 
     def kill(controller):
         wait_until((stored / "stress.json").exists)
-        controller.send_signal(signal.SIGSTOP)
-        for each in process_table(Path("/")).values():
-            if each.parent == controller.pid:  # a worker, which has left the process group
-                os.kill(each.pid, signal.SIGKILL)
-        controller.kill()
+        kill_with_its_workers(controller)
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand down its being ignored
     interrupted = play("validate.yml", inventory, during=press_ctrl_c)
