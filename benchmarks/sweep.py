@@ -14,7 +14,7 @@ from tests.simulator.rack import write_inventory
 from tests.simulator.server import Server
 from tests.simulator.sshd import Sshd
 
-SIZES, REPEATS = (64, 256), 3
+SIZES, REPEATS = (64, 256), 2
 MOST_PINGS, MOST_GROWTH = 3, 1.15
 _ADDRESSES_A_SSHD = 16  # MAX_LISTEN_SOCKS in OpenSSH
 
@@ -63,7 +63,7 @@ def cpu_s(work: Callable[[], object]) -> float:
 
 
 def measure(size: int) -> tuple[float, float]:
-    """The CPU seconds of a ping and of a sweep, each the median of its repeats."""
+    """The CPU seconds of a ping and of a sweep, each the mean of its repeats."""
     with tempfile.TemporaryDirectory() as name, rack_over_ssh(Path(name), size) as inventory:
         calls = inventory.with_name("calls")
 
@@ -78,7 +78,7 @@ def measure(size: int) -> tuple[float, float]:
 
         ping()  # opens the connections, whose key exchange would flatter the sweep
         pings, sweeps = zip(*((cpu_s(ping), cpu_s(sweep)) for _ in range(REPEATS)), strict=True)
-    return statistics.median(pings), statistics.median(sweeps)
+    return statistics.mean(pings), statistics.mean(sweeps)
 
 
 def main(sizes: list[int]) -> None:

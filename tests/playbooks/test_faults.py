@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from tests.harness import CHECKOUT, play, wait_until
 from tests.simulator.rack import write_inventory
 
 pytestmark = pytest.mark.usefixtures("simulator")
-EQUIPPED = {"gpus": 1, "tools": ["nvbandwidth", "cuda_python", "gpu_burn"]}
+EQUIPPED = {"gpus": 1, "tools": ["nvbandwidth", "cuda_python", "gpu_burn", "perftest"]}
 
 
 def kill_with_its_workers(controller):
@@ -28,19 +29,16 @@ def kill_with_its_workers(controller):
 
 def test_a_controller_that_is_interrupted_and_then_killed_loses_and_repeats_nothing(tmp_path, server):
     host, stored = server(**EQUIPPED), tmp_path / "reports/latest/hosts/host"
-    variables = {"gpufleet_checks": "memory,stress", "gpufleet_stress_engine": "gpu_burn"}
+    variables = {"gpufleet_checks": "stress,rdma", "gpufleet_stress_engine": "gpu_burn"}
     inventory = write_inventory(tmp_path, {"host": host.local_host}, variables | {"gpufleet_stress_duration_s": 10})
 
     def press_ctrl_c(controller):
-        wait_until((stored / "memory.json").exists)
+        host.wait_for_load("stress")
+        time.sleep(3)  # Ansible can lose a signal that comes as it forks the next task's worker
         os.killpg(controller.pid, signal.SIGINT)
-        try:
-            controller.wait(20)
-        except subprocess.TimeoutExpired:  # Ansible waits for ever for a worker that it forked as the signal came
-            kill_with_its_workers(controller)
 
     def kill(controller):
-        wait_until((stored / "stress.json").exists)
+        wait_until((stored / "rdma.json").exists)
         kill_with_its_workers(controller)
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand down its being ignored
@@ -58,7 +56,7 @@ def test_a_controller_that_is_interrupted_and_then_killed_loses_and_repeats_noth
     assert (resumed.code, resumed.verdicts) == (0, {"host": "pass"})
     assert (stored / "health.json").read_bytes() == health
     assert sorted(job.parent.name.split("-")[0] for job in host.folder.glob("work/*/*/job.json")) == [
-        "memory",
+        "rdma",
         "stress",
     ]
 
