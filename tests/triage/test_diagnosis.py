@@ -204,8 +204,11 @@ def test_a_live_job_is_asked_through_ras(server, answers, expected):
     assert heard == ["TIMEOUT 5", "SET FORMAT json", "VERBOSE STATUS"] * 2
 
 
-def test_no_evidence_is_no_pass(server):
-    assert "gpufleet_triage_paths" in triage_of(server(gpus=1)).reason
+def test_no_evidence_is_no_pass_and_a_mistyped_path_is_named(server, tmp_path):
+    reason = triage_of(server(gpus=1), tmp_path / "typo").reason
+
+    assert "gpufleet_triage_paths" in reason
+    assert "typo: there is no readable file there" in reason
 
 
 @given(st.text(max_size=60) | st.binary(max_size=60).map(lambda data: "\x80\x04" + data.decode("latin-1")))

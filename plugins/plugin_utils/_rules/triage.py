@@ -93,7 +93,8 @@ def _judgement(
     if findings:
         return Judgement(Status.FAIL, None, findings, not_checked=gaps)
     if not job_has_evidence:
-        return Judgement(Status.ERROR, _NOTHING, not_checked=gaps)
+        paths = [f" ({each.what}: {each.reason})" for each in gaps if each.what.startswith(("/", "~"))]
+        return Judgement(Status.ERROR, _NOTHING + "".join(paths[:1]), not_checked=gaps)
     if not (_has_evidence(triage) or triage.files):
         return Judgement(Status.NOT_APPLICABLE, "nothing of the job is on this host", not_checked=gaps)
     if diagnosis.doubt:
