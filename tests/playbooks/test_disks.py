@@ -26,7 +26,9 @@ def test_a_hosts_bad_disk_is_named_blames_no_gpu_and_harms_no_other_host(tmp_pat
     servers = {name: server(name, **BURNING) for name in ("sound", "full", "read-only", "fills", "no-tmp")}
     hosts = {name: each.local_host for name, each in servers.items()}
     disk(tmp_path / "full/work").fill()
-    disk(tmp_path / "read-only/work").make_read_only()
+    read_only = disk(tmp_path / "read-only/work")
+    (read_only.path / "gpufleet-0").mkdir(mode=0o700)  # as an earlier run left it
+    read_only.make_read_only()
     fills = disk(tmp_path / "fills/work")
     hosts["fills"]["gpufleet_stress_duration_s"] = 300
     no_tmp = disk(tmp_path / "no-tmp/tmp").make_read_only()

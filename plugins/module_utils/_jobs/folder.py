@@ -79,7 +79,7 @@ class WorkFolder:
 
     def new_job(self, check: str) -> JobFolder:
         """Old ones go by the disk's own clock, since hosts that share it may disagree on the time."""
-        self.path.touch()
+        os.utime(self.path)
         too_old = self.path.stat().st_mtime - KEPT_S
         for old in (JobFolder(each) for each in self.path.iterdir() if JOB_ID.fullmatch(each.name)):
             with contextlib.suppress(FileNotFoundError):  # another host was quicker
