@@ -99,14 +99,7 @@ def test_a_batch_in_the_inventory_is_refused(tmp_path):
 
 def test_the_menu_at_a_terminal(tmp_path):
     inventory, (ours, theirs) = build_rack(tmp_path, {"host": SMALL}), pty.openpty()
-    command = [
-        BIN / "ansible-playbook",
-        "-i",
-        inventory,
-        "menu.yml",
-        "-e",
-        f"gpufleet_output_dir={tmp_path}/reports",
-    ]
+    command = [BIN / "ansible-playbook", "-i", inventory, "menu.yml", "-e", f"gpufleet_output_dir={tmp_path}/reports"]
     with subprocess.Popen(
         command, cwd=CHECKOUT, stdin=theirs, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as menu:

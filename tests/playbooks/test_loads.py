@@ -1,5 +1,7 @@
+import getpass
 import json
 import os
+import socket
 import threading
 
 import pytest
@@ -102,7 +104,7 @@ def test_modules_in_an_operators_own_play(tmp_path):
     playbook = own_playbook(
         tmp_path,
         {"gpufleet.validation.gpu_benchmark": {"kind": "memory", "expected_gb_s": {"hbm": 3400}}, "register": "memory"},
-        {"gpufleet.validation.gpu_stress": {"wait": False, "duration_s": 25}, "register": "started"},
+        {"gpufleet.validation.gpu_stress": {"wait": False, "duration_s": 45}, "register": "started"},
         {"gpufleet.validation.dcgm_diag": {"level": 1}, "register": "second"},
         {"gpufleet.validation.gpu_job": {"job_id": "{{ started.job_id }}"}, "register": "stress"},
         {"gpufleet.validation.gpu_job": {"job_id": "../../etc"}, "register": "unknown"},
@@ -114,8 +116,8 @@ def test_modules_in_an_operators_own_play(tmp_path):
     memory, second, stress, unknown = json.loads(result.read_text())
     assert (memory["status"], memory["findings"][0]["id"]) == ("warn", "hbm-slow")
     assert "SUM device_local_copy" in memory["measurement"]["logs"]["nvbandwidth"]
-    assert second["status"] == "skipped"
-    assert second["reason"].startswith(f"gpufleet's job {stress['job_id']} (a task of ")
+    holder = f"gpufleet's job {stress['job_id']} (a task of {getpass.getuser()} on {socket.gethostname()})"
+    assert (second["status"], second["reason"]) == ("skipped", f"{holder} is loading this host")
     assert (stress["status"], unknown["status"]) == ("pass", "error")
     assert "stress on host: about" in run.output
     assert not run.folder.parent.exists()

@@ -14,7 +14,6 @@ class Disk:
         with contextlib.suppress(OSError), (self.path / "filling").open("ab", buffering=0) as filling:
             while True:
                 filling.write(bytes(1 << 20))
-        return self
 
     def empty(self):
         (self.path / "filling").unlink()
