@@ -231,8 +231,7 @@ class Gpu:
     @property
     def answers(self) -> bool:
         """Return whether live readings came back. A lost GPU still gives its name and UUID, which NVML has cached."""
-        live = (self.temperature_c, self.power_w, self.sm_clock_mhz)
-        return self.failure is None and any(reading is not None for reading in live)
+        return self.failure is None and (self.temperature_c, self.power_w, self.sm_clock_mhz) != (None, None, None)
 
     @property
     def used_by(self) -> Optional[str]:

@@ -14,7 +14,7 @@ from ...module_utils._sources.snapshot import Snapshot
 from .._catalog.catalog import Catalog
 from .._catalog.instances import EFA_DEVICES
 from .._catalog.models import Model
-from .._grouping import grouped
+from .._grouping import group_by
 from .._model.component import Component
 from .._phrases import duration, time_before
 from .._settings.catalog_file import catalog_at
@@ -196,7 +196,7 @@ class Host:
     def nearest_gpus(self, port: Port) -> tuple[int, ...]:
         """Return the indexes of the GPUs that are nearest to a port in the PCI tree."""
         found = nearest(location_of(self.facing_gpus(port.pci)), self._gpu_locations)
-        return tuple(self.gpus[index].index for index in found.indexes)
+        return tuple([self.gpus[index].index for index in found.indexes])
 
     def facing_gpus(self, address: str | None) -> PciDevice | None:
         """Return the function through which the adapter at an address reaches GPU memory."""
@@ -210,8 +210,8 @@ class Host:
     def _gpu_of_rail(self) -> dict[str, int]:
         """The GPU that each rail serves. Rails that are equally near to several GPUs take them in bus order."""
         gpu_of_rail = {}
-        for rails in grouped(sorted(self.rails, key=lambda port: port.pci or ""), self.nearest_gpus):
-            if gpus := self.nearest_gpus(rails[0]):
+        for gpus, rails in group_by(sorted(self.rails, key=lambda port: port.pci or ""), self.nearest_gpus).items():
+            if gpus:
                 gpu_of_rail.update(
                     {port.name: gpus[index * len(gpus) // len(rails)] for index, port in enumerate(rails)}
                 )

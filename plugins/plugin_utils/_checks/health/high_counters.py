@@ -108,7 +108,7 @@ def _nvlink_totals(host: Host) -> Iterator[tuple[Hashable, _Total]]:
 
 
 def _port_totals(port: Port, part: Component) -> Iterator[_Total]:
-    yield from (_Total(part, counter, count) for counter, count in port.counters.items())
+    yield from (_Total(part, counter, count) for counter, count in port.counters.items() if counter in _LIMITS)
     yield from (_Total(part, "carrier_down_count", count, netdev) for netdev, count in carrier_drops(port).items())
 
 

@@ -27,7 +27,7 @@ def heat_and_slowdowns(loaded: LoadedHost[LoadSettings]) -> Iterator[Observation
         if core_c is None:
             yield Gap(f"the temperature of {loaded.part(trace.gpu).label} under load", "NVML gave none")
         yield from too_hot(loaded.gpu(trace.gpu), loaded.before, core_c, memory_c)
-        seen = reduce(operator.or_, filter(None, trace.clock_events), 0)
+        seen = reduce(operator.or_, filter(None, set(trace.clock_events)), 0)
         if seen & SLOWDOWN_BITS:
             throttled = sum(bool((events or 0) & SLOWDOWN_BITS) for events in trace.clock_events)
             points = "samples, a second apart" if trace.step_s == 1 else f"spans of {trace.step_s} s"
