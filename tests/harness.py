@@ -16,10 +16,11 @@ import pytest
 
 from plugins.module_utils._jobs.attend import attend
 from plugins.module_utils._jobs.start import start
-from plugins.module_utils._measurements.codec import to_json
+from plugins.module_utils._measurements.codec import from_json, to_json
 from plugins.module_utils._options.checks import CHECK_SETTINGS
 from plugins.module_utils._options.option import to_arguments
 from plugins.module_utils._results.job import JobRequest, new_job_id
+from plugins.module_utils._results.load import Load
 from plugins.module_utils._sources.measure import take_snapshot
 from plugins.module_utils._sources.nvml import pack_pynvml
 from plugins.module_utils._sources.snapshot import SOURCES, Health
@@ -75,7 +76,7 @@ def start_load(server, check, request=None, **variables):
     def collect(state="collected"):
         status = attend(settings | {"job_id": job.job_id, "state": state, "_wait_s": 300})
         assert status.load, status
-        return judge_load(check, status.load, given), status.load
+        return judge(Record(check, status.load), given), from_json(Load, status.load)
 
     return collect
 

@@ -18,9 +18,10 @@ import pynvml
 from plugins.module_utils._jobs.guard import admit, targets_of
 from plugins.module_utils._linux.children import Children
 from plugins.module_utils._loads.registry import LOADS
+from plugins.module_utils._measurements.cursor import Cursor
 from plugins.module_utils._results.load import BlockedError, Load, Trace
 from plugins.module_utils._results.network import Order
-from plugins.module_utils._sources.cursor import Cursor
+from plugins.module_utils._sources.cursor import moved_past
 from plugins.module_utils._sources.measure import snapshot_around
 from plugins.module_utils._workers.folder import JobFolder
 from plugins.module_utils._workers.logs import capped_log
@@ -54,7 +55,7 @@ def record_load(server, check, during=None, **variables):
             load = Load(hold=blocker.kind, hold_detail=str(blocker), before=before)
         else:
             server.change(**during or {})
-            load = replace(load, after=snapshot_around(check, pynvml, settings, Cursor().past(before)))
+            load = replace(load, after=snapshot_around(check, pynvml, settings, moved_past(Cursor(), before)))
     return judge_load(check, load, given), load
 
 

@@ -16,10 +16,11 @@ from plugins.module_utils._jobs.guard import admit, targets_of
 from plugins.module_utils._linux.children import Children
 from plugins.module_utils._loads.registry import LOADS
 from plugins.module_utils._measurements.codec import to_json
+from plugins.module_utils._measurements.cursor import Cursor
 from plugins.module_utils._options.option import from_arguments
 from plugins.module_utils._results.load import Load
 from plugins.module_utils._results.network import Order
-from plugins.module_utils._sources.cursor import Cursor
+from plugins.module_utils._sources.cursor import moved_past
 from plugins.module_utils._sources.measure import snapshot_around
 from plugins.module_utils._workers.folder import JobFolder
 from plugins.module_utils._workers.pool import WorkerPool
@@ -46,7 +47,7 @@ def run(name, settings, workers, forks):
         job, deadline_s = JobFolder(Path.cwd()), check.worker_deadline_s(settings)
         pool = Pool(job, settings, targets, deadline_s, telemetry, tenancy, Order())
         results = engine.run(pool, program)
-    after = snapshot_around(name, pynvml, settings, Cursor().past(before))
+    after = snapshot_around(name, pynvml, settings, moved_past(Cursor(), before))
     return Load(
         engine=engine.name,
         gpus=tuple(range(workers)),

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from .._linux.processes import process_table
-from .._measurements.codec import from_json, read_json
+from .._measurements.codec import read_json
 from .._options.option import from_arguments
 from .._options.shared import JobSettings
 from .._results.job import JOB_ID, JobState, JobStatus
-from .._results.load import Load
 from .._workers.disk import disk_problem
 from .._workers.folder import JobFolder
 from .._workers.logs import log_tail
@@ -24,7 +23,7 @@ from .spec import SPEC_FILE, read_spec
 from .work_folder import WorkFolder
 
 _POLL_S = 0.05
-_REBOOTED = Load(lost="rebooted")
+_REBOOTED = {"lost": "rebooted"}
 
 
 def attend(arguments: Mapping[str, Any]) -> JobStatus:
@@ -106,7 +105,7 @@ def _status(job: JobFolder, *, has_rebooted: bool) -> JobStatus:
         return replace(status, state=JobState.DIED, detail=detail)
     if age_s > spec.longest_s:
         return replace(status, state=JobState.DIED, detail=f"the job's supervisor is stuck, in {job.path}")
-    so_far = from_json(Load, read_json(job.so_far)) if job.so_far.exists() else None
+    so_far = read_json(job.so_far) if job.so_far.exists() else None
     return replace(status, left_s=max(spec.expected_s - age_s, 0), so_far=so_far)
 
 
@@ -117,6 +116,6 @@ def _news_age_s(job: JobFolder) -> float:
 
 def _collected(job: JobFolder, status: JobStatus) -> JobStatus:
     try:
-        return replace(status, state=JobState.DONE, load=from_json(Load, read_json(job.result)))
+        return replace(status, state=JobState.DONE, load=dict(read_json(job.result)))
     except (ValueError, TypeError) as error:
         return replace(status, state=JobState.DIED, detail=f"{job.result} is damaged ({error}). Run the check again")

@@ -17,8 +17,8 @@ import struct
 import time
 from pathlib import Path
 
-from .._results.load import BlockedError, BlockerKind
-from .._workers.folder import JobFolder, cancelled
+from .._results.load import BlockedError, BlockerKind, cancelled
+from .._workers.folder import JobFolder
 from .work_folder import WorkFolder
 
 RIGHT_OF_WAY_S = 45  # less than the hosts of a fabric round wait for each other

@@ -1,4 +1,4 @@
-"""job.json: what `start` tells a job's supervisor, and whoever collects the job later."""
+"""job.json: what `start` tells a job's supervisor, and what both tell whoever collects the job."""
 
 import math
 from dataclasses import dataclass, field

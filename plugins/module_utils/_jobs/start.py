@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import fcntl
-import importlib.resources
 import os
 import re
 import shutil
@@ -12,11 +11,11 @@ import sys
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .._linux.redaction import operator_environment
-from .._loads.registry import LOADS
 from .._measurements.codec import from_json, to_json
+from .._options.checks import CHECK_SETTINGS
 from .._options.option import from_arguments, to_arguments
 from .._options.shared import LoadSettings
 from .._results.job import JOB_ID, JobRequest, JobStatus
@@ -24,6 +23,7 @@ from .._sources.driver_container import driver_folder, link_driver_libraries
 from .._workers.disk import unwritable
 from .._workers.folder import JobFolder
 from .attend import wait_for
+from .code import unpacked_code
 from .spec import SPEC_FILE, JobSpec
 from .work_folder import WorkFolder
 
@@ -33,6 +33,7 @@ if TYPE_CHECKING:  # Ansible sends a host the files that it sees imported, and a
 PACKAGE = "gpufleet_host"
 _DRIVER_LINKS = "driver"
 _GUARD_S = 20
+_LONGEST_START_S = 600  # until the supervisor gives the time of its own load
 # All else is left behind, such as a CUDA_VISIBLE_DEVICES that would hide GPUs, and any secret.
 _INHERITED = re.compile(r"PATH|HOME|USER|LOGNAME|LANG|LC_ALL|TMPDIR|LD_LIBRARY_PATH|CUDA_HOME|NCCL_\w+")
 # An idle MPS daemon would start its server for our worker, and the guard would take that for another tenant.
@@ -45,7 +46,7 @@ def start(arguments: Mapping[str, Any]) -> JobStatus:
     request = from_json(JobRequest, arguments["request"])
     if not JOB_ID.fullmatch(request.job_id):
         raise OSError(f"{request.job_id!r} is not a job id")
-    settings = from_arguments(LOADS[request.check].settings, arguments["settings"])
+    settings = from_arguments(cast("type[LoadSettings]", CHECK_SETTINGS[request.check]), arguments["settings"])
     try:
         work = WorkFolder.open(settings.work_dir, settings.root)
         job = JobFolder(work.path / request.job_id)
@@ -55,39 +56,26 @@ def start(arguments: Mapping[str, Any]) -> JobStatus:
         if error.strerror is None:
             raise
         raise OSError(unwritable(settings.work_dir, error.strerror)) from error
-    if request.cursor and request.cursor.fingerprint:
-        _wait_for_the_guard(job)
+    # If the host has changed, the caller must hear of it now, since other hosts may soon be waiting for this one.
+    _wait_for_file(job, job.admitted if request.cursor and request.cursor.fingerprint else job.begun)
     return wait_for(job, work, arguments.get("wait_s") or 0)
 
 
-def _wait_for_the_guard(job: JobFolder) -> None:
-    """Wait until the guard has admitted or refused the load.
-
-    If the host has changed, the caller must hear of it now, since other hosts may soon be waiting for this one.
-    """
+def _wait_for_file(job: JobFolder, path: Path) -> None:
     deadline = time.monotonic() + _GUARD_S
-    while not job.admitted.exists() and job.is_running() and time.monotonic() < deadline:
+    while not path.exists() and job.is_running() and time.monotonic() < deadline:
         time.sleep(0.05)
 
 
 def _spec(request: JobRequest, settings: LoadSettings, pynvml: str | None) -> JobSpec:
-    load = LOADS[request.check]
-    return JobSpec(
-        request.check,
-        to_arguments(settings, with_secrets=False),
-        time.monotonic(),
-        request,
-        expected_s=load.expected_s(settings),
-        longest_s=load.longest_s(settings, request.order),
-        pynvml=pynvml,
-    )
+    options = to_arguments(settings, with_secrets=False)
+    return JobSpec(request.check, options, time.monotonic(), request, longest_s=_LONGEST_START_S, pynvml=pynvml)
 
 
 def _launch(job: JobFolder, work: WorkFolder, spec: JobSpec, settings: LoadSettings) -> None:
     """Prepare the job's folder under another name, so that it appears whole and only once, and start its supervisor."""
     draft = work.new_draft(job.path.name)
-    # Ansible deletes the module's code when the module exits.
-    _copy_sources(importlib.resources.files(__name__.rsplit(".", 2)[0]), draft.path / PACKAGE)
+    (draft.path / PACKAGE).symlink_to(Path("..", unpacked_code(work).name))
     link_driver_libraries(settings.root, draft.path / _DRIVER_LINKS)
     draft.write(SPEC_FILE, to_json(spec))
     with draft.alive.open("w") as alive, draft.log("supervisor").open("wb") as log:
@@ -119,13 +107,3 @@ def _environment(job: JobFolder, settings: LoadSettings) -> dict[str, str]:
         folders = (environment.get("LD_LIBRARY_PATH"), str(job.path / _DRIVER_LINKS))
         environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
     return environment
-
-
-def _copy_sources(source: Any, target: Path) -> None:
-    target.mkdir()
-    (target / "__init__.py").touch()
-    for entry in source.iterdir():
-        if entry.is_dir() and entry.name != "__pycache__":
-            _copy_sources(entry, target / entry.name)
-        elif entry.name.endswith(".py"):
-            (target / entry.name).write_bytes(entry.read_bytes())

@@ -20,17 +20,18 @@ from .._loads.load_check import Engine
 from .._loads.registry import LOADS
 from .._loads.runners.torch_workers import gather
 from .._measurements.codec import to_json
+from .._measurements.cursor import Cursor
 from .._measurements.gpu import Gpu
 from .._options.option import from_arguments
 from .._options.shared import LoadSettings
 from .._results.job import JobRequest, boot_tag
-from .._results.load import BlockedError, BlockerKind, Load, Results
-from .._sources.cursor import Cursor
+from .._results.load import BlockedError, BlockerKind, Load, Results, cancelled
+from .._sources.cursor import is_outdated, moved_past
 from .._sources.measure import snapshot_around
 from .._sources.nvml import load_pynvml
 from .._sources.snapshot import Snapshot
 from .._workers.fatal_lines import watch_kernel_log
-from .._workers.folder import JobFolder, cancelled
+from .._workers.folder import JobFolder
 from .._workers.logs import capped_log
 from .._workers.pool import WorkerPool
 from .._workers.process_tree import become_supervisor, end_orphans
@@ -39,7 +40,7 @@ from .._workers.tenancy import Tenancy, can_compare_pids
 from .guard import admit, chosen_gpus, settled, targets_of
 from .lock import keep_right_of_way, lock_host
 from .so_far import SoFar
-from .spec import JobSpec, read_spec
+from .spec import SPEC_FILE, JobSpec, read_spec
 from .work_folder import WorkFolder
 
 # After these, the run has no next load to come back for.
@@ -53,6 +54,7 @@ def main() -> None:
     settings = from_arguments(LOADS[spec.check].settings, spec.options)  # `environment` is this process's own by now
     signal.signal(signal.SIGTERM, lambda *_: job.cancel.touch())
     become_supervisor()
+    _tell_times(job, spec, settings)
     for kind in (resource.RLIMIT_MEMLOCK, resource.RLIMIT_NOFILE):
         _raise_limit(kind)
     work = WorkFolder.open(settings.work_dir, settings.root)
@@ -71,6 +73,13 @@ def main() -> None:
     for log in (*logs, *job.path.glob("*.debug")):
         log.unlink()  # first, since they may be what has filled the disk
     job.write(job.result.name, to_json(load))
+
+
+def _tell_times(job: JobFolder, spec: JobSpec, settings: LoadSettings) -> None:
+    check = LOADS[spec.check]
+    expected_s, longest_s = check.expected_s(settings), check.longest_s(settings, spec.request.order)
+    job.write(SPEC_FILE, to_json(replace(spec, expected_s=expected_s, longest_s=longest_s)))
+    job.begun.touch()
 
 
 def _guarded_load(job: JobFolder, work: WorkFolder, spec: JobSpec, settings: LoadSettings) -> Load:
@@ -115,7 +124,7 @@ def _needs_judging(before: Snapshot, cursor: Cursor, settings: LoadSettings) -> 
     is_hot = any(
         gpu.critical_heat(gpu.temperature_c, gpu.memory_temperature_c, settings.temp_critical_c) for gpu in gpus
     )
-    return cursor.is_outdated_by(before) or (is_hot and cursor.fingerprint is not None)
+    return is_outdated(cursor, before) or (is_hot and cursor.fingerprint is not None)
 
 
 def _load(
@@ -131,7 +140,7 @@ def _load(
     engine, program = check.choose_engine(settings, len(gpus))
     contexts = 0 if settings.is_rehearsal else engine.processes_per_gpu
     tenancy = Tenancy(by_pid=can_compare_pids(), ours_per_gpu=contexts, daemon=engine.daemon)
-    targets, cursor = targets_of(gpus, before), (request.cursor or Cursor()).past(before)
+    targets, cursor = targets_of(gpus, before), moved_past(request.cursor or Cursor(), before)
     begun = Load(engine.name, tuple(target.index for target in targets), before=before)
     with Children({}) as children:
         telemetry = Telemetry(children, nvml, gpus, settings)

@@ -18,6 +18,7 @@ from .._workers.folder import JobFolder
 from .spec import SPEC_FILE, read_spec
 
 KEPT_S = 7 * 86400
+CODE = "code-"  # begins the name of each copy of our code
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,11 @@ class WorkFolder:
         return JobFolder(path)
 
     def _remove_old_jobs(self) -> None:
-        """Remove the jobs that are a week old by the disk's own clock: hosts that share it may disagree on the time."""
+        """Remove the jobs and the code that are a week old by the disk's clock: hosts that share it may disagree."""
         os.utime(self.path)
         too_old = self.path.stat().st_mtime - KEPT_S
-        for job in (JobFolder(path) for path in self.path.iterdir() if JOB_ID.match(path.name)):
+        ours = (path for path in self.path.iterdir() if JOB_ID.match(path.name) or path.name.startswith(CODE))
+        for job in map(JobFolder, ours):
             with contextlib.suppress(FileNotFoundError):  # another host was quicker
                 if job.path.stat().st_mtime < too_old and not (job.alive.exists() and job.is_running()):
                     shutil.rmtree(job.path, ignore_errors=True)

@@ -7,9 +7,8 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any, Optional
 
+from .._measurements.cursor import Cursor
 from .._measurements.site_lines import SiteLines
-from .._sources.cursor import Cursor
-from .load import Load
 from .network import Order
 
 JOB_ID = re.compile(r"(?P<check>[a-z][a-z0-9_]*)-(?P<boot>[0-9a-f]{8})-[0-9a-f]{8}")
@@ -48,13 +47,15 @@ class JobState(enum.Enum):
 
 @dataclass(frozen=True)
 class JobStatus:
+    """A `Load` passes through as JSON, so that collecting it needs none of the code that measured it."""
+
     state: JobState
     job_id: Optional[str] = None
     check: Optional[str] = None
     options: dict[str, Any] = field(default_factory=dict)
     left_s: Optional[float] = None
     detail: str = ""
-    load: Optional[Load] = None
+    load: Optional[dict[str, Any]] = None
     was_found: bool = True  # false when the job has no folder on the host
-    so_far: Optional[Load] = None  # while it runs, once it has met trouble
+    so_far: Optional[dict[str, Any]] = None  # while it runs, once it has met trouble
     news_age_s: float = field(default=0, compare=False)  # how long ago it met its latest trouble, or else ended

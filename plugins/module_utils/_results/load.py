@@ -34,6 +34,10 @@ class BlockedError(Exception):
         self.kind = kind
 
 
+def cancelled() -> BlockedError:
+    return BlockedError(BlockerKind.CANCELLED, "the load was cancelled")
+
+
 class Ending(enum.Enum):
     FINISHED = "finished"
     CRASHED = "crashed"

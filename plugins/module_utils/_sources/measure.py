@@ -15,12 +15,12 @@ from .._linux.children import Child, Children
 from .._linux.processes import stuck_nvidia_processes
 from .._linux.redaction import operator_environment
 from .._measurements.codec import from_json
+from .._measurements.cursor import Cursor
 from .._measurements.gpu import Driver, Failure, FailureKind, Gpu
 from .._measurements.site_lines import SiteLines
 from .._options.checks import HealthSettings
 from .._options.option import from_arguments
 from .._options.shared import HostSettings
-from .cursor import Cursor
 from .driver_container import driver_folder
 from .nvml import ask_driver, ask_gpu, driver_from, gpu_from, load_pynvml
 from .snapshot import SOURCES, Health, Snapshot

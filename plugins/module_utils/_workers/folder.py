@@ -8,12 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._results.load import BlockedError, BlockerKind
-
-
-def cancelled() -> BlockedError:
-    return BlockedError(BlockerKind.CANCELLED, "the load was cancelled")
-
 
 @dataclass(frozen=True)
 class JobFolder:
@@ -30,6 +24,11 @@ class JobFolder:
     @property
     def cancel(self) -> Path:
         return self.path / "cancel"
+
+    @property
+    def begun(self) -> Path:
+        """This file appears when the supervisor has said how long the job takes."""
+        return self.path / "begun"
 
     @property
     def admitted(self) -> Path:

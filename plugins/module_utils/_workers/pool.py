@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from typing import Callable, Generic, Protocol, TypeVar
 
 from .._options.shared import LoadSettings
-from .._results.load import BlockedError, BlockerKind, Ending, Worker
+from .._results.load import BlockedError, BlockerKind, Ending, Worker, cancelled
 from .._results.network import Order
 from .disk import cut_floods, disk_problem, log_flood_in
-from .folder import JobFolder, cancelled
+from .folder import JobFolder
 from .launcher import adopt, launcher_of
 from .logs import log_tail
 from .order import Target

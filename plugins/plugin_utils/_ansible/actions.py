@@ -15,6 +15,7 @@ from ansible.plugins.action import ActionBase
 
 from ...module_utils._measurements.codec import from_json, prepare_decoders, to_json
 from ...module_utils._results.job import JobStatus
+from ...module_utils._results.load import Load
 from ...module_utils._sources.snapshot import Health
 from .._checks.facts import facts_of
 from .._checks.judge import DAMAGE, host_in
@@ -39,7 +40,7 @@ def skipped(reason: str) -> dict[str, Any]:
 RUN_VARIABLE = "_gpufleet_run"
 NOT_PLANNED = skipped("This check is not part of the run.")
 
-prepare_decoders(ActiveRun, Record, Health, JobStatus)  # once, before Ansible forks its workers
+prepare_decoders(ActiveRun, Record, Health, JobStatus, Load)  # once, before Ansible forks its workers
 
 
 @cache

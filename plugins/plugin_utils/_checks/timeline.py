@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from ...module_utils._measurements.codec import from_json
+from ...module_utils._measurements.cursor import Cursor
 from ...module_utils._options.shared import LimitSettings
-from ...module_utils._sources.cursor import Cursor, fingerprint_of
+from ...module_utils._sources.cursor import fingerprint_of
 from ...module_utils._sources.snapshot import SOURCES, Snapshot
 from .._grouping import grouped
 from .._model.finding import Finding

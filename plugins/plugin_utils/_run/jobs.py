@@ -142,7 +142,7 @@ def find_job(host: HostRun, job_id: str | None, state: str, transport: Transport
         answer = _ask_for_job(host.settings(JobSettings), job_id, state, 0, transport)
     except HostError as error:
         return Record("job").blocked(Status.ERROR, str(error), unreachable=error.unreachable)
-    status = from_json(JobStatus, {**answer, "load": None})
+    status = from_json(JobStatus, answer)
     if status.state is JobState.FOREIGN:
         raise ForeignJobError(status.detail)
     if status.check is None or status.state is JobState.UNKNOWN:
@@ -168,24 +168,22 @@ def _ask_for_job(
 
 def _note_status(host: HostRun, record: Record, answer: dict[str, Any]) -> Record:
     """Store what the host says of the record's job."""
-    status = from_json(JobStatus, {**answer, "load": None})
+    status = from_json(JobStatus, answer)
     news_s = time.time() - status.news_age_s
     if status.state is JobState.RUNNING:
-        if record.state is State.RUNNING and record.so_far == answer["so_far"]:
+        if record.state is State.RUNNING and record.so_far == status.so_far:
             return record
         running = replace(record.measured(None), state=State.RUNNING, due_s=time.time() + (status.left_s or 0))
-        return host.store(replace(running, so_far=answer["so_far"], news_s=news_s))
-    has_result = bool((answer["load"] or {}).get("after"))
+        return host.store(replace(running, so_far=status.so_far, news_s=news_s))
+    has_result = bool((status.load or {}).get("after"))
     ended = replace(record, job_id=None, due_s=None, so_far=None if has_result else record.so_far, news_s=news_s)
     was_confirmed = record.state in (State.RUNNING, State.MEASURED) or record.due_s is not None
     if not (status.was_found or was_confirmed or host.is_current(record)):
         return host.store(ended.blocked(Status.ERROR, "the run ended before this load began"))
-    if answer["load"] is None:
+    if status.load is None:
         return host.store(ended.blocked(Status.ERROR, status.detail))
     is_of_format_1 = host.run is not None and not record.invocation  # so the release that wrote that ran the job
-    return host.store(
-        ended.measured(upgrade_measurement(record.check, answer["load"]) if is_of_format_1 else answer["load"])
-    )
+    return host.store(ended.measured(upgrade_measurement(record.check, status.load) if is_of_format_1 else status.load))
 
 
 def _give_up(host: HostRun, record: Record, error: HostError, settings: JobSettings) -> Record:

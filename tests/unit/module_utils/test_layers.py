@@ -73,6 +73,10 @@ def test_a_module_that_starts_no_load_ships_none(module, also_without):
     assert set(map(package_of, payload_of(module))) & {"_loads", "_workloads", *also_without} == set()
 
 
+def test_collecting_a_job_ships_none_of_the_code_that_measures():
+    assert HOST / "_sources/snapshot.py" not in payload_of("gpu_job")
+
+
 def test_a_job_is_sent_its_supervisor_and_every_workload():
     needed = {HOST / "_jobs/supervisor.py", *HOST.glob("_workloads/[a-z]*.py")}
     assert needed - payload_of("_load") == set()

@@ -1,17 +1,20 @@
 """The protocol between the controller and a job, on real jobs."""
 
 import json
+import os
+from dataclasses import replace
 
 import pytest
 
 from plugins.module_utils._jobs.attend import attend
 from plugins.module_utils._jobs.start import start
-from plugins.module_utils._measurements.codec import to_json
+from plugins.module_utils._measurements.codec import from_json, to_json
+from plugins.module_utils._measurements.cursor import Cursor
 from plugins.module_utils._options.checks import StressSettings
 from plugins.module_utils._options.option import to_arguments
 from plugins.module_utils._results.job import JobRequest, JobState, new_job_id
-from plugins.module_utils._results.load import BlockerKind
-from plugins.module_utils._sources.cursor import Cursor
+from plugins.module_utils._results.load import BlockerKind, Load
+from plugins.module_utils._sources.cursor import moved_past
 from plugins.module_utils._sources.system import read_boot_id
 from plugins.plugin_utils._settings.variables import settings_of
 from tests.harness import PYNVML, host_of, variables_of
@@ -30,7 +33,8 @@ def settings(host):
 
 def run(host, job_id=None, **fields):
     request = JobRequest(job_id or new_job_id("stress", read_boot_id(host.root)), "stress", **fields)
-    return start({"settings": settings(host), "request": to_json(request), "wait_s": 100, "_pynvml": PYNVML})
+    status = start({"settings": settings(host), "request": to_json(request), "wait_s": 100, "_pynvml": PYNVML})
+    return replace(status, load=from_json(Load, status.load))
 
 
 def xids(snapshot):
@@ -38,12 +42,12 @@ def xids(snapshot):
 
 
 def test_an_unchanged_host_is_loaded_and_a_second_start_only_reports(host):
-    cursor = Cursor().past(host_of(host).now)
+    cursor = moved_past(Cursor(), host_of(host).now)
 
     first = run(host, cursor=cursor)
 
     assert (first.state, first.load.hold, xids(first.load.before)) == (JobState.DONE, None, [])
-    assert cursor.past(first.load.before).past(first.load.after) == cursor
+    assert moved_past(moved_past(cursor, first.load.before), first.load.after) == cursor
     assert run(host, first.job_id) == first
     assert "SIMULATED_NVML=" not in json.dumps(to_json(first))
     assert "environment" not in first.options
@@ -58,7 +62,7 @@ def test_an_unchanged_host_is_loaded_and_a_second_start_only_reports(host):
     ],
 )
 def test_a_host_that_has_changed_gets_no_load(host, change, blocker, new_xids):
-    cursor = Cursor().past(host_of(host).now)
+    cursor = moved_past(Cursor(), host_of(host).now)
     host.change(**change)
 
     load = run(host, cursor=cursor).load
@@ -90,3 +94,26 @@ def test_a_job_that_never_started_is_not_found(host, boot, state):
 def test_a_job_id_cannot_name_another_folder(host):
     with pytest.raises(OSError, match="is not a job id"):
         run(host, "../elsewhere")
+
+
+def test_jobs_share_one_copy_of_the_code_until_it_is_old_or_the_host_reboots(host):
+    def copies():
+        return set(host.folder.glob("work/*/code-*"))
+
+    run(host), run(host)
+    (first,) = copies()
+    host.reboot()
+    run(host)
+    (second,) = copies() - {first}
+    os.utime(first, (0, 0))
+
+    assert run(host).load.after
+    assert copies() == {second}
+
+
+def test_a_start_that_does_not_wait_says_how_long_the_job_takes(host):
+    request = JobRequest(new_job_id("stress", read_boot_id(host.root)), "stress")
+    status = start({"settings": settings(host) | {"duration_s": 900}, "request": to_json(request), "_pynvml": PYNVML})
+    attend(settings(host) | {"state": "cancelled", "_wait_s": 100})
+
+    assert status.left_s > 800

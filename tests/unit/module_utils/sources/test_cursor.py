@@ -4,9 +4,10 @@ import os
 import pytest
 
 from plugins.module_utils._measurements.codec import from_json, to_json
+from plugins.module_utils._measurements.cursor import Cursor
 from plugins.module_utils._options.checks import HealthSettings
 from plugins.module_utils._options.option import to_arguments
-from plugins.module_utils._sources.cursor import Cursor, fingerprint_of
+from plugins.module_utils._sources.cursor import fingerprint_of, moved_past
 from plugins.module_utils._sources.measure import measure_health
 from plugins.module_utils._sources.snapshot import Snapshot
 from plugins.plugin_utils._settings.variables import settings_of
@@ -83,7 +84,7 @@ def test_each_kernel_line_is_seen_once(server):
     for lines in ([], [], [xid(13), xid(48)], []):
         host.change(log=lines)
         snapshot = snapshot_of(host, cursor)
-        cursor = cursor.past(snapshot)
+        cursor = moved_past(cursor, snapshot)
         seen.append(xids(snapshot))
 
     assert seen == [[(13, 1)], [], [(13, 1), (48, 1)], []]
@@ -91,7 +92,7 @@ def test_each_kernel_line_is_seen_once(server):
 
 def test_a_cursor_of_another_boot_hides_nothing(server):
     host = server(gpus=1, log=[xid(13)])
-    cursor = Cursor().past(snapshot_of(host))
+    cursor = moved_past(Cursor(), snapshot_of(host))
     host.reboot()
 
     assert xids(snapshot_of(host, cursor)) == [(13, 1)]
@@ -101,7 +102,7 @@ def test_a_log_that_lags_behind_the_cursor_does_not_move_it_back(server):
     host = server(gpus=1, log=[xid(13)])
     ahead = Cursor(snapshot_of(host).system.boot_id, 1e9)
 
-    assert ahead.past(snapshot_of(host, ahead)).log_s == 1e9
+    assert moved_past(ahead, snapshot_of(host, ahead)).log_s == 1e9
 
 
 def test_a_snapshot_has_its_boot_id_when_the_system_source_hangs(server):
