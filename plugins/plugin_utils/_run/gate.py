@@ -21,7 +21,7 @@ def blocker_to_load(host: HostRun, check: LoadCheck[Any]) -> Blocker | None:
     The gate fails closed: a host that could not be judged gets no load. Whether its GPUs are busy is for the host
     itself to see, at the last moment.
     """
-    judgements = host.judgements()
+    judgements = host.judgements_for_the_gate()
     blockers = chain(
         _unsafe_findings(judgements, is_burnin=host.is_burnin),
         _events_of_this_invocation(host),

@@ -1,11 +1,13 @@
 """One host's part of a run: its variables, and its records with their judgements."""
 
+import hashlib
 import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from ...module_utils._measurements.codec import dump_json
 from ...module_utils._measurements.site_lines import SiteLines
 from ...module_utils._options.shared import LimitSettings
 from .._catalog.profiles import BURNIN
@@ -13,7 +15,7 @@ from .._checks.host import Host
 from .._checks.judge import judge
 from .._checks.registry import checks_of
 from .._checks.timeline import Reading, timeline_of, with_changes
-from .._model.judgement import Judgement
+from .._model.judgement import Judgement, Status
 from .._model.verdict import Verdict
 from .._report.news import Alarm, News, alarms_in
 from .._settings.bmc_url import with_login_apart
@@ -106,7 +108,25 @@ class HostRun:
 
     def judgements(self) -> Mapping[str, Judgement]:
         """Judge each check and round as the report will, by the name of its record."""
-        judged = {name: self.judgement(each) for name, each in self.records.items() if each.is_result}
+        return self._judged_by(self.judgement)
+
+    def judgements_for_the_gate(self) -> Mapping[str, Judgement]:
+        """Like `judgements`, but a record that was cleared as it was stored is a plain pass.
+
+        Each task has a new process, which would otherwise judge all the host's earlier results again.
+        """
+        return self._judged_by(
+            lambda record: Judgement(Status.PASS) if record.cleared_for == self._terms else self.judgement(record)
+        )
+
+    @cached_property
+    def _terms(self) -> str:
+        """A digest of all that a record's judgement depends on, besides the record."""
+        terms = dump_json([self.invocation, sorted(storable(self.variables).items())])
+        return hashlib.sha256(terms.encode()).hexdigest()[:16]
+
+    def _judged_by(self, judge_one: Callable[[Record], Judgement]) -> Mapping[str, Judgement]:
+        judged = {name: judge_one(each) for name, each in self.records.items() if each.is_result}
         if "health" in judged:
             judged["health"] = with_changes(judged["health"], self.records, self.variables)
         return judged
@@ -128,11 +148,15 @@ class HostRun:
 
     def store(self, record: Record) -> Record:
         """Outside a run nothing is written, so the workers' logs stay in the record."""
-        record = replace(record, at_s=time.time())
+        judgement = judge(record, self.variables) if record.is_result and record.measurement else None
+        is_clear = judgement is not None and judgement.status in (Status.PASS, Status.WARN)
+        record = replace(record, at_s=time.time(), cleared_for=self._terms if is_clear else "")
         if self._folder and (record.check in self.checks or not record.is_result):
             record = self._folder.write(record)
         known = self._alarms_with(record)
         self.records[record.name] = record
+        if judgement:
+            self._judged[record.name] = record, judgement
         for key, alarm in self._alarms_with(record, is_stored=True).items():
             if key not in known:
                 self.tell(alarm)

@@ -86,6 +86,7 @@ class Record:
     round: int | None = None  # of the fabric check, which has a file for each
     plan: dict[str, Any] | None = None  # the host's fabric `Participant`, its `Assignment` in a round, or its `Cycle`
     between_s: tuple[float, ...] = ()  # when the controller asked and had its answer, by its own clock
+    cleared_for: str = ""  # the invocation and the variables under which it was found to stop no load
     is_damaged: bool = field(default=False, metadata=UNPUBLISHED)  # its file cannot be read
 
     @property

@@ -63,7 +63,7 @@ def _in_use(host: HostRun, entry: Record) -> Record | None:
 
 
 def _participant(host: HostRun, entry: Record, address: str) -> Record:
-    has_failed = any(each.status is Status.FAIL for each in host.judgements().values())
+    has_failed = any(each.status is Status.FAIL for each in host.judgements_for_the_gate().values())
     participant = participant_of(host.as_last_seen(), host.settings(RdmaSettings), address, is_sound=not has_failed)
     return replace(entry, state=State.RUNNING, plan=to_json(participant))
 

@@ -5,8 +5,10 @@ import pytest
 from plugins.module_utils._jobs.attend import attend
 from plugins.plugin_utils._checks.health import judge as health
 from plugins.plugin_utils._checks.loads import judge as loads
+from plugins.plugin_utils._checks.registry import LOADS
 from plugins.plugin_utils._report.build import build_report
 from plugins.plugin_utils._run.engine import Phase, advance, start_now
+from plugins.plugin_utils._run.gate import blocker_to_load
 from plugins.plugin_utils._run.host_run import HostRun
 from plugins.plugin_utils._run.transport import HostError
 from plugins.plugin_utils._store.records import Record, State
@@ -183,6 +185,23 @@ def test_a_broken_rule_loses_no_finding_and_keeps_load_off(plan, host, monkeypat
     assert (alarms(result(run)), statuses(run)["health"]) == (expected, status)
     assert not (host.folder / "work").exists()
     assert expected or "the rule broken_rule failed (RuntimeError: a bug)" in result(run).checks["health"].reason
+
+
+def test_a_result_that_has_passed_is_judged_again_under_other_variables(plan):
+    run = plan("memory").advance(Phase.PASSIVE)
+    host = run.host("host")
+    stricter = HostRun("host", {**host.variables, "health_temp_critical_c": 30}, run.active)
+
+    assert blocker_to_load(host, LOADS["memory"]) is None
+    assert "gpu-hot" in blocker_to_load(stricter, LOADS["memory"]).reason
+
+
+def test_a_result_that_has_passed_is_judged_again_in_a_resumed_run(plan, monkeypatch):
+    run = plan("memory").advance(Phase.PASSIVE)
+    monkeypatch.setattr(health, "_RULES", [lambda host: 1 / 0])
+
+    assert blocker_to_load(run.host("host"), LOADS["memory"]) is None
+    assert "could not be judged" in blocker_to_load(run.resume().host("host"), LOADS["memory"]).reason
 
 
 def test_a_load_that_broke_a_rule_stops_the_next_and_is_judged_again_once_that_is_repaired(plan, monkeypatch):
