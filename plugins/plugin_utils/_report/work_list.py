@@ -39,12 +39,18 @@ def _fault(found: Finding) -> Hashable:
     return found.id, found.severity, summary, found.component.kind, found.still_open
 
 
-def work_by_action(report: Report) -> dict[Action, list[Work]]:
+def work_by_action(report: Report) -> dict[Action, list[list[Work]]]:
+    """Return the rows of "What to do". Lines that one step mends on the same hosts, as a swap does, share a row."""
     of_hosts = (work for name, host in report.with_verdict(Verdict).items() for work in work_on(name, host))
-    same_work = grouped(of_hosts, lambda work: (work.headline, work.finding.severity, work.finding.action))
+    same_work = grouped(of_hosts, lambda work: (work.headline, _step(work.finding)))
     merged = (replace(lines[0], hosts=tuple(work.hosts[0] for work in lines)) for lines in same_work)
-    by_action = group_by(merged, lambda work: work.finding.action)
+    rows = grouped(merged, lambda work: (work.hosts, _step(work.finding)))
+    by_action = group_by(rows, lambda row: row[0].finding.action)
     return {action: by_action[action] for action in Action if action in by_action}
+
+
+def _step(found: Finding) -> Hashable:
+    return found.id, found.severity, found.action, found.next_steps[:1], found.carried
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ Fans, power supplies and sensors:
     severity: fail
     action: rma
     summary: "the fan {how}"
-    next_steps: ["Reseat the fan, and replace it if it stays so."]
+    next_steps: ["Have the fan replaced, unless it runs again once it is reseated."]
     seen_as: The BMC reports it as stopped, too slow or failed.
     not_flagged: An empty bay, and a fan that has never had a reading.
     cases:

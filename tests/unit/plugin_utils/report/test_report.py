@@ -42,7 +42,7 @@ def test_the_same_fault_on_eight_gpus_or_two_hosts_is_one_line_of_work(stored, s
     folder = stored({"one": braked, "two": braked})
     report = build_report(folder)
 
-    ((work,),) = work_by_action(report).values()
+    (((work,),),) = work_by_action(report).values()
 
     assert (work.hosts, work.parts) == (("one", "two"), "GPUs 0, 1, 2, 3, 4, 5, 6 and 7")
     assert sum("power brake" in line for line, _ in summary(report, folder.path)) == 1

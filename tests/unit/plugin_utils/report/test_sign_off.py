@@ -113,6 +113,8 @@ def test_a_carried_failure_is_named(site, clones):
     report = site.store(clones("a"), checks=["health"])
 
     assert rows(report)["Carried"] == [f"gemm-slow on a, open since {first.run.started_at[:10]}"]
+    work_table = "".join(html_report(report)).partition('<table class="work">')[2].partition("</table>")[0]
+    assert f"carried</span> from run {first.run.id}" in work_table
 
 
 def test_a_recheck_says_how_long_the_loads_took_that_it_did_not_repeat(site, clones, server):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from plugins.plugin_utils._report.work_list import work_by_action
 from plugins.plugin_utils._run.plan import read_variables
 from plugins.plugin_utils._run.report import report_on
 from plugins.plugin_utils._run.transport import HostError
@@ -62,6 +63,14 @@ def test_each_subnet_is_walked_once_and_each_port_asks_only_its_own_switch(serve
     assert calls(servers) == {"ibnetdiscover": 2, "smpquery": 2 * 8}
     assert len(list(folder.path.glob("cabling/topology-*"))) == 2
     assert alarms(judged) == {"fleet": ["warn leaf-uplinks-few on leaf-b1"]}
+
+
+def test_a_swap_is_one_row_of_work_since_doing_it_twice_would_undo_it(server, check):
+    _, judged = check(rack(server, "abcde", e=CROSSED))
+
+    ((row,),) = work_by_action(judged).values()
+
+    assert [work.finding.component.name for work in row] == ["mlx5_0:1", "mlx5_1:1"]
 
 
 def test_a_fabric_that_refuses_discovery_is_tried_three_times_and_the_vote_still_works(server, check):
