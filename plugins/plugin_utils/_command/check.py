@@ -54,7 +54,7 @@ def check(request: Request) -> Answer:
         reason = f"the probes were stopped after {request.probing_s:.0f} s{unread}. Raise --deadline"
         lacking.append(CheckError(request.name, HEALTH, reason))
 
-    host = judge_host(run, request.name, {HEALTH: Record(HEALTH, json.loads(dump_json(health)))}, variables, ())
+    host = judge_host(run, request.name, {HEALTH: Record(HEALTH, json.loads(dump_json(health)))}, {}, variables, None)
     judged = updated(JudgedRun(run, {request.name: host}, None, None), lacking)
     fleet = conclude_run(compare_run(judged, options), options)
     conclusion = fleet.conclusions[request.name]

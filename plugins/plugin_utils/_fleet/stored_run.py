@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from operator import itemgetter
 from typing import Any
 
@@ -33,6 +34,8 @@ from .burnin.merged import READ_ONCE, merged
 from .cabling import with_cabling
 from .judged import HEALTH, JudgedHost, JudgedRun, VariablesByHost, judged_host
 from .kubernetes import with_allocatable
+
+_HOSTS_AT_ONCE = 32  # whose records are in memory, at about 1 MB each
 
 
 def judge_run(folder: RunFolder, changed: VariablesByHost, recent_totals: Mapping[str, Sequence[Totals]]) -> JudgedRun:
@@ -69,19 +72,38 @@ def _judge_hosts(
     run = folder.read_run()
     stored = folder.variables_of(run)
     variables = {name: {**stored[name], **changed.get(name, {})} for name in names}
-    alone, fabric_state, triage = {}, FabricState(folder, variables), {}
-    for name, own in variables.items():
-        records = folder.host(name).read_all()
-        if overrides := changed.get(name):
-            records = {key: replace(each, variables={**each.variables, **overrides}) for key, each in records.items()}
-        alone[name] = judge_host(run, name, records, own, recent_totals.get(name, ()))
-        fabric_state.add_host(name, records, with_judgements=True)
-        if "triage" in records:
-            triage[name] = records["triage"]
+    alone, fabric_state, triage = {}, FabricState(folder, variables), dict[str, Record]()
+    unread = iter(variables)
+    while batch := {name: _records_of(folder, name, changed.get(name)) for name in islice(unread, _HOSTS_AT_ONCE)}:
+        judged = _judge_records(batch, variables)
+        for name, records in batch.items():
+            alone[name] = judge_host(run, name, records, judged[name], variables[name], recent_totals.get(name))
+        for name, records in batch.items():
+            fabric_state.add_host(name, records, judged[name])
+        triage |= {name: records["triage"] for name, records in batch.items() if "triage" in records}
+        batch.clear()  # before the next is read
     job = _judge_triage(triage, variables) if "triage" in run.checks else None
     fabric = judge_fabric(fabric_state) if FABRIC in run.checks else None
     together = {"triage": job.hosts if job else {}, FABRIC: fabric.hosts if fabric else {}}
     return JudgedRun(run, {name: _with_results_of(together, host) for name, host in alone.items()}, job, fabric)
+
+
+def _records_of(folder: RunFolder, name: str, overrides: Variables | None) -> dict[str, Record]:
+    records = folder.host(name).read_all()
+    if not overrides:
+        return records
+    return {key: replace(each, variables={**each.variables, **overrides}) for key, each in records.items()}
+
+
+def _judge_records(
+    records: Mapping[str, Mapping[str, Record]], variables: VariablesByHost
+) -> dict[str, dict[str, Judgement]]:
+    """Judge several hosts' results check by check. That is a fifth faster, as the rules stay in the CPU's caches."""
+    results = [(key, name) for name, own in records.items() for key, record in own.items() if record.is_result]
+    judged: dict[str, dict[str, Judgement]] = {name: {} for name in records}
+    for key, name in sorted(results):
+        judged[name][key] = judge(records[name][key], variables[name])
+    return judged
 
 
 def _with_results_of(together: Mapping[str, Mapping[str, Judgement]], host: JudgedHost) -> JudgedHost:
@@ -95,8 +117,17 @@ def _with_results_of(together: Mapping[str, Mapping[str, Judgement]], host: Judg
 
 
 def judge_host(
-    run: Run, name: str, records: Mapping[str, Record], variables: Variables, recent_totals: Sequence[Totals]
+    run: Run,
+    name: str,
+    records: Mapping[str, Record],
+    judged: Mapping[str, Judgement],
+    variables: Variables,
+    recent_totals: Sequence[Totals] | None,
 ) -> JudgedHost:
+    """Put one host's results together. Those in `judged` are not judged again.
+
+    With no history there are no `recent_totals`, and none are taken for a later run.
+    """
     checks = checks_of(variables, run.profile, run.checks)
     own = {check: records.get(check) or Record(check, state=State.PENDING) for check in checks}
     judgements: dict[str, Judgement] = {}
@@ -104,7 +135,7 @@ def judge_host(
         if check in PASSIVE and (covering := own.get(PASSIVE[check].covered_by or "")):
             judgements[check] = _covered(check, covering, judgements[covering.check], variables)
         else:
-            judgements[check] = judge(record, variables)
+            judgements[check] = judged.get(check) or judge(record, variables)
     if "health" in own:
         judgements["health"] = with_changes(judgements["health"], records, variables)
     passive = own.get("health") or own.get("facts") or Record("facts")  # none on a host that only holds logs
@@ -113,7 +144,7 @@ def judge_host(
     readings = with_later_kernel_logs(host_in(passive, variables), records.values()) if is_legible else None
     ended_s = {check: max(record.at_s, run.started_s) for check, record in own.items()}
     totals = None
-    if readings and passive.check == HEALTH:
+    if readings and passive.check == HEALTH and recent_totals is not None:
         if recent_totals and (grown := run_rule(growth_since, readings, recent_totals, ended_s[HEALTH])):
             judgements[HEALTH] = with_more(judgements[HEALTH], grown)
         totals = _last_totals(run, readings, records)

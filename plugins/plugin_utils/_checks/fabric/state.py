@@ -15,7 +15,7 @@ from ..._model.judgement import Blocker, Judgement, Status
 from ..._store.folder import RunFolder
 from ..._store.records import Record, State
 from ..cabling.survey import survey_of
-from ..judge import DAMAGE, judge
+from ..judge import DAMAGE
 from .leaves import LeafMap
 from .participants import Participant, rails_by_name
 
@@ -108,17 +108,17 @@ class FabricState:
         known = (name for name in hosts if name in self.participants)
         return {name: self.participants[name] for name in known if is_taking_part(self.entries[name])}
 
-    def add_host(self, name: str, records: Mapping[str, Record], *, with_judgements: bool = False) -> None:
-        """Add one host's records. The report needs `with_judgements`, and the scheduler does not."""
+    def add_host(self, name: str, records: Mapping[str, Record], judged: Mapping[str, Judgement] | None = None) -> None:
+        """Add one host's records. The report has `judged` them, and the scheduler has not."""
         rounds = sorted((record for record in records.values() if record.round), key=lambda record: record.round or 0)
         self.last_round = max([self.last_round, *(record.round or 0 for record in rounds)])
         if entry := records.get(FABRIC):
-            self.entries[name] = replace(entry, plan=None) if with_judgements else entry  # only the scheduler stores it
+            self.entries[name] = entry if judged is None else replace(entry, plan=None)  # only the scheduler stores it
             with suppress(*DAMAGE):
                 self.participants[name] = from_json(Participant, entry.plan)
         for record in rounds:
             if name in self.participants and not record.superseded:
-                self._add_round(name, record, judge(record, self.variables[name]) if with_judgements else None)
+                self._add_round(name, record, judged[record.name] if judged else None)
 
     def _add_round(self, name: str, record: Record, judgement: Judgement | None) -> None:
         try:

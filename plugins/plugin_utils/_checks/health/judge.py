@@ -12,7 +12,7 @@ from ..._model.finding import Finding
 from ..._model.folding import fold
 from ..._model.judgement import Blocker, Gap, Judgement, Status, concluded, joined
 from ..._model.metric import Metric
-from ..._model.rules import run_rule
+from ..._model.rules import run_on_each, run_rule
 from ..host import Host
 from ..server.equipment import Seen
 from ..server.registry import run_equipment_rules
@@ -83,8 +83,7 @@ def passive_findings(host: Host) -> list[Finding]:
 
 
 def run_gpu_rules(host: Host, rules: Iterable[Callable[[Gpu, Host], Iterable[Finding]]]) -> list[Finding | Blocker]:
-    gpus = host.chosen_gpus
-    return [each for rule in rules for gpu in gpus for each in run_rule(rule, gpu, host)]
+    return run_on_each(rules, host.chosen_gpus, host)
 
 
 def _host_rules(
@@ -97,10 +96,8 @@ def _host_rules(
                 yield each
 
 
-def _rail_rules(host: Host) -> Iterator[Finding | Blocker]:
-    for rule in _RAIL_RULES:
-        for port in host.rails:
-            yield from run_rule(rule, port, host)
+def _rail_rules(host: Host) -> list[Finding | Blocker]:
+    return run_on_each(_RAIL_RULES, host.rails, host)
 
 
 def _conclude(host: Host, found: Sequence[Seen]) -> Judgement:
