@@ -118,7 +118,7 @@ class FabricState:
                 self.participants[name] = from_json(Participant, entry.plan)
         for record in rounds:
             if name in self.participants and not record.superseded:
-                self._add_round(name, record, judged[record.name] if judged else None)
+                self._add_round(name, record, judged.get(record.name) if judged else None)
 
     def _add_round(self, name: str, record: Record, judgement: Judgement | None) -> None:
         try:
