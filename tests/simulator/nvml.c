@@ -49,13 +49,21 @@ static const char *find(const char *format, ...) {
 
 static unsigned long long number(const char *value) { return value ? strtoull(value, NULL, 0) : 0; }
 
+/* The driver lets go of a process as it exits, however long its parent takes to reap it. */
+static int holds_a_context(int pid) {
+    char stat[64] = "";
+    if (pid <= 0 || kill(pid, 0)) return 0;
+    read_file(stat, sizeof stat, "%s/%d/stat", "/proc", pid);
+    return !strstr(stat, ") Z ");
+}
+
 static nvmlReturn_t enter(int gpu, const char *function) {
     const char *folder = getenv("SIMULATED_NVML");
     char pid[32] = "";
     if (!folder) return NVML_ERROR_DRIVER_NOT_LOADED;
     read_file(state, sizeof state, gpu == SYSTEM ? "%s/system" : "%s/gpu%d", folder, gpu);
     if (gpu != SYSTEM) read_file(pid, sizeof pid, "%s/gpu%d.load", folder, gpu);
-    load_pid = atoi(pid) > 0 && kill(atoi(pid), 0) == 0 ? atoi(pid) : 0;
+    load_pid = holds_a_context(atoi(pid)) ? atoi(pid) : 0;
     const char *fault = find("%s", function) ? find("%s", function) : find("*");
     if (fault && !strncmp(fault, "crash", 5)) signal(SIGSEGV, SIG_DFL), raise(SIGSEGV);
     while (fault && !strncmp(fault, "hang", 4)) pause();
