@@ -96,6 +96,7 @@ def test_a_job_id_cannot_name_another_folder(host):
         run(host, "../elsewhere")
 
 
+@pytest.mark.slow
 def test_jobs_share_one_copy_of_the_code_until_it_is_old_or_the_host_reboots(host):
     def copies():
         return set(host.folder.glob("work/*/code-*"))

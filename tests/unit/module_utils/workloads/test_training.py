@@ -43,6 +43,7 @@ def test_a_model_that_cannot_be_loaded_fails_before_the_watch_for_a_stall_begins
     assert peers.mock_calls == []
 
 
+@pytest.mark.slow
 def test_a_long_training_runs_exactly_its_steps_and_stores_a_few_kb(server):
     judgement, load = record_load(server(gpus=1), "training", device="cpu", training_num_steps=400)
 

@@ -22,6 +22,7 @@ def with_gpu(snapshot, **readings):
     )
 
 
+@pytest.mark.slow
 @given(st.dictionaries(st.sampled_from(GAUGES), st.integers(0, 130) | st.integers(0, 100_000), min_size=1))
 def test_no_rule_that_is_skipped_for_gauges_warns_of_one(healthy, gauges):
     later = Host(with_gpu(healthy.now, **gauges), healthy.settings, healthy.now)

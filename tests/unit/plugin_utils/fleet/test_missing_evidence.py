@@ -98,6 +98,7 @@ def lose_checks(hosts, variables, chance):
     variables["checks"] = chance.sample(CHECKS, chance.randint(1, len(CHECKS) - 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_faulty_host_among_peers_with_less_to_go_on(clones, judged, fault):
     def judge(*losses, chance=None):

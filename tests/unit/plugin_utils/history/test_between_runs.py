@@ -13,6 +13,7 @@ def port(**counters):
     return {"port": {"mlx5_0": {"counters": counters}}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after", "span_s", "is_rebooted", "expected"),
     [
@@ -97,6 +98,7 @@ def test_a_switch_that_flapped_fails_none_of_its_hosts(site, server):
     assert "it began on 3 hosts at once" in report.hosts["a"].problems[0].evidence[-1]
 
 
+@pytest.mark.slow
 def test_a_switch_that_flaps_again_fails_nobody_and_a_later_fault_of_one_port_is_new(site, server):
     servers = {name: server(name, gpus=1) for name in "abcd"}
     for total in (0, 20, 40):
