@@ -5,13 +5,16 @@ and judges the larger fleet. At the usual sizes, this takes an hour and 6 GB und
 """
 
 import json
+import os
 import shutil
 import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -24,7 +27,7 @@ from plugins.plugin_utils._store.records import FORMAT_VERSION
 
 from .release import CURRENT, Checkout, unpacked_release
 
-SIZES, REPEATS = (1024, 10240), 3
+SIZES = (1024, 10240)
 MOST_CPU_SHARE = 0.25  # of the release's
 MOST_MB, MOST_KB_A_HOST, MOST_HTML_MB, MOST_BROWSER_S = 400, 300, 15, 3  # at the first size
 MOST_GROWTH = 1.2  # of the time and of the memory for each host
@@ -105,6 +108,23 @@ def measure(checkout: Checkout, run: Path) -> Cost:
     return cost
 
 
+def side_by_side(long: Callable[[], Cost], short: Callable[[], Cost]) -> tuple[Cost, Cost]:
+    """Repeat the short measurement while the long one runs, on the same core, and give it its mean time.
+
+    On a shared machine, each core's speed drifts by more than the margin within minutes.
+    """
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})  # which the thread and the programs inherit
+    with ThreadPoolExecutor(1) as pool:
+        measuring, repeats = pool.submit(long), [short()]
+        while not measuring.done():
+            repeats.append(short())
+    os.sched_setaffinity(0, cores)
+    if len(repeats) > 1:
+        repeats.pop()  # it ran alone for part of its time
+    return measuring.result(), replace(repeats[0], cpu_s=statistics.fmean(each.cpu_s for each in repeats))
+
+
 def seconds_until_usable(html: Path, host: str) -> float:
     """Time the report in Chromium, until a search has found this host and its metrics show."""
     with sync_playwright() as playwright:
@@ -122,11 +142,7 @@ def compare_with_release(release: Checkout, size: int) -> dict[str, bool]:
     """Return whether each target is met."""
     with tempfile.TemporaryDirectory() as folder:
         their_run, our_run = make_runs(release, Path(folder), size)
-        # Side by side, since a shared machine's speed drifts by more than the margin within minutes.
-        with ThreadPoolExecutor(1) as pool:
-            measuring = pool.submit(measure, release, their_run)
-            repeats = sorted((measure(CURRENT, our_run) for _ in range(REPEATS)), key=lambda cost: cost.cpu_s)
-            theirs, ours = measuring.result(), repeats[REPEATS // 2]
+        theirs, ours = side_by_side(partial(measure, release, their_run), partial(measure, CURRENT, our_run))
         print(
             f"against {release.name}: CPU x {ours.cpu_s / theirs.cpu_s:.2f}, "
             f"memory x {ours.peak_mb / theirs.peak_mb:.2f}, storage x {ours.kb_a_host / theirs.kb_a_host:.2f}"
@@ -150,14 +166,9 @@ def make_own_run(folder: str, size: int) -> Path:
 
 
 def is_linear(small_run: Path, large_run: Path) -> bool:
-    """Judge the small run again and again while the large one is judged, so that both meet the same machine."""
-    with ThreadPoolExecutor(1) as pool:
-        measuring, small = pool.submit(measure, CURRENT, large_run), [measure(CURRENT, small_run)]
-        while not measuring.done():
-            small.append(measure(CURRENT, small_run))
-    large = measuring.result()
-    hosts, memory = len(large.results) / len(small[0].results), large.peak_mb / small[0].peak_mb
-    cpu = large.cpu_s / statistics.fmean(each.cpu_s for each in small)
+    large, small = side_by_side(partial(measure, CURRENT, large_run), partial(measure, CURRENT, small_run))
+    hosts, memory = len(large.results) / len(small.results), large.peak_mb / small.peak_mb
+    cpu = large.cpu_s / small.cpu_s
     print(f"{hosts:g} x the hosts: CPU x {cpu:.1f}, memory x {memory:.1f}")
     return max(cpu, memory) <= MOST_GROWTH * hosts
 
