@@ -50,7 +50,7 @@ def work_by_action(report: Report) -> dict[Action, list[list[Work]]]:
 
 
 def _step(found: Finding) -> Hashable:
-    return found.id, found.severity, found.action, found.next_steps[:1], found.carried
+    return found.id, found.severity, found.action, found.next_steps[:1], found.carried and found.carried.run
 
 
 @dataclass(frozen=True)

@@ -183,7 +183,8 @@ def _note_status(host: HostRun, record: Record, answer: dict[str, Any]) -> Recor
     if status.load is None:
         return host.store(ended.blocked(Status.ERROR, status.detail))
     is_of_format_1 = host.run is not None and not record.invocation  # so the release that wrote that ran the job
-    return host.store(ended.measured(upgrade_measurement(record.check, status.load) if is_of_format_1 else status.load))
+    load = to_json(Load()) | status.load  # a host that has rebooted says only that, and a task returns every key
+    return host.store(ended.measured(upgrade_measurement(record.check, load) if is_of_format_1 else load))
 
 
 def _give_up(host: HostRun, record: Record, error: HostError, settings: JobSettings) -> Record:

@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plugins.plugin_utils._model.component import Component
+from plugins.plugin_utils._model.finding import Carried
 from plugins.plugin_utils._model.metric import Metric
 from plugins.plugin_utils._report.build import build_report
 from plugins.plugin_utils._report.metric_tables import metric_tables
@@ -46,6 +48,19 @@ def test_the_same_fault_on_eight_gpus_or_two_hosts_is_one_line_of_work(stored, s
 
     assert (work.hosts, work.parts) == (("one", "two"), "GPUs 0, 1, 2, 3, 4, 5, 6 and 7")
     assert sum("power brake" in line for line, _ in summary(report, folder.path)) == 1
+
+
+def test_a_fault_that_one_run_found_on_two_hosts_at_different_moments_is_one_line_of_work(stored, server):
+    braked = server("braked", gpus=1, gpu={0: {"clock_events": 0x88}})
+    report = build_report(stored({"one": braked, "two": braked}))
+    hosts = {}
+    for second, (name, host) in enumerate(report.hosts.items()):
+        carried = Carried("earlier", f"2026-01-01T00:00:0{second}Z")
+        hosts[name] = replace(host, findings=tuple(replace(found, carried=carried) for found in host.findings))
+
+    (((work,),),) = work_by_action(replace(report, hosts=hosts)).values()
+
+    assert work.hosts == ("one", "two")
 
 
 @pytest.mark.parametrize(

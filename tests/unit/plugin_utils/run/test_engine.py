@@ -3,6 +3,8 @@ import json
 import pytest
 
 from plugins.module_utils._jobs.attend import attend
+from plugins.module_utils._measurements.codec import to_json
+from plugins.module_utils._results.load import Load
 from plugins.plugin_utils._checks.health import judge as health
 from plugins.plugin_utils._checks.loads import judge as loads
 from plugins.plugin_utils._checks.registry import LOADS
@@ -202,6 +204,14 @@ def test_a_result_that_has_passed_is_judged_again_in_a_resumed_run(plan, monkeyp
 
     assert blocker_to_load(run.host("host"), LOADS["memory"]) is None
     assert "could not be judged" in blocker_to_load(run.resume().host("host"), LOADS["memory"]).reason
+
+
+def test_a_load_that_was_lost_to_a_reboot_has_every_key_of_a_measurement(plan, host):
+    run = plan("stress", stress_duration_s=300).advance(Phase.PASSIVE, Phase.JOINT_START)
+    host.wait_for_load()
+    host.reboot()
+
+    assert run.advance(Phase.OTHER_LOADS).host("host").records["stress"].measurement == to_json(Load(lost="rebooted"))
 
 
 def test_a_load_that_broke_a_rule_stops_the_next_and_is_judged_again_once_that_is_repaired(plan, monkeypatch):
