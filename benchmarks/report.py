@@ -22,6 +22,7 @@ from playwright.sync_api import expect, sync_playwright
 from plugins.module_utils._measurements.codec import from_json, to_json
 from plugins.module_utils._results.load import Load
 from plugins.module_utils._sources.snapshot import Health
+from plugins.plugin_utils._report.formats import FILE_NAMES
 from plugins.plugin_utils._store.folder import RunFolder
 from plugins.plugin_utils._store.records import FORMAT_VERSION
 
@@ -94,7 +95,9 @@ def make_runs(release: Checkout, folder: Path, size: int) -> tuple[Path, Path]:
 
 
 def measure(checkout: Checkout, run: Path) -> Cost:
-    """Judge and render a run. The time leaves out the start and the end of Python."""
+    """Judge and render a run for the first time. The time leaves out the start and the end of Python."""
+    for name in FILE_NAMES:  # or a repeat would pay for deleting these, which the side that runs once does not
+        (run / name).unlink(missing_ok=True)
     stored_bytes = sum(path.stat().st_size for path in run.glob("hosts/*/*"))
     outcome = checkout.python("-c", _REPORT, run)
     cpu_s, results = map(json.loads, outcome.output.splitlines()[-2:])
