@@ -120,34 +120,33 @@ def _dataclass_decoder(kind: Any) -> _Decoder:
         name: functools.partial(from_json, hint) if _holds(hint, kind) else _decoder(hint)
         for name, hint in typing.get_type_hints(kind).items()
     }
-    nested = [(name, to) for name, to in decoders.items() if to]
-    names = frozenset(decoders)
-    has_slots = hasattr(kind, "__slots__")
+    nested = [(at, to) for at, to in enumerate(decoders.values()) if to]
+    values_of = operator.itemgetter(*decoders) if len(decoders) > 1 else lambda data: [data[name] for name in decoders]
 
     def decode(data: Any) -> Any:
-        if type(data) is dict and not has_slots and data.keys() == names:
-            # A report decodes millions of these, and a frozen dataclass's own __init__ sets each field through a call.
-            value = object.__new__(kind)
-            fields = vars(value)
-            fields.update(data)
-            for name, to in nested:
-                fields[name] = to(data[name])
-            return value
         if type(data) is Shared:
             if data.decoded is None:
-                data.decoded = decode(dict(data)) if data.origin is None or has_slots else derive(data, data.origin)
+                data.decoded = decode(dict(data)) if data.origin is None else derive(data, data.origin)
             return data.decoded
         if not isinstance(data, dict):
             raise TypeError(f"{kind.__name__} must be an object")
-        return kind(**{name: to(data[name]) if to else data[name] for name, to in decoders.items() if name in data})
+        try:
+            values = list(values_of(data))
+        except KeyError:  # the absent fields take their defaults
+            return kind(**{name: to(data[name]) if to else data[name] for name, to in decoders.items() if name in data})
+        for at, to in nested:
+            values[at] = to(values[at])
+        return kind(*values)
 
     def derive(data: Shared, origin: Shared) -> Any:
+        """Do as `dataclasses.replace`, which would be slow for a GPU's dozens of fields."""
+        fields = vars(decode(origin)).copy()
+        for name in data.changed:
+            if name in decoders:
+                to = decoders[name]
+                fields[name] = to(data[name]) if to else data[name]
         value = object.__new__(kind)
-        fields = vars(value)
-        fields.update(vars(decode(origin)))
-        for name in names.intersection(data.changed):
-            to = decoders[name]
-            fields[name] = to(data[name]) if to else data[name]
+        object.__setattr__(value, "__dict__", fields)
         return value
 
     return decode

@@ -4,6 +4,7 @@ import enum
 from dataclasses import dataclass, field
 from typing import Optional
 
+from .read_only import read_only
 from .volatile import volatile, volatile_counters
 
 # Some H100 report a margin of zero or less while cold (leptonai/gpud, components/accelerator/nvidia/temperature).
@@ -100,7 +101,7 @@ class RetiredPages:
     pending: bool
 
 
-@dataclass(frozen=True)
+@read_only()
 class NvLink:
     index: int
     active: bool
@@ -147,7 +148,7 @@ class Tray:
         return " in ".join(f"{name} {number}" for name, number in known if number is not None)
 
 
-@dataclass(frozen=True)
+@read_only()
 class Gpu:
     index: int
     pci: Optional[str] = None

@@ -1,9 +1,10 @@
 """The part of the PCI tree that carries GPUs and network adapters."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Optional
 
+from .read_only import read_only
 from .volatile import volatile, volatile_counters
 
 NVIDIA = "10de"
@@ -33,7 +34,7 @@ def pci_slot(address: str) -> str:
     return address.partition(".")[0]
 
 
-@dataclass(frozen=True)
+@read_only()
 class PciDevice:
     address: str
     root_bus: Optional[str] = None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Optional
 
+from .read_only import read_only
 from .volatile import volatile, volatile_counters
 
 # The error counters that are read, each with the value at which it sticks (InfiniBand's PortCounters widths).
@@ -33,7 +34,7 @@ class BondMember:
     carrier_drops: Optional[int] = None
 
 
-@dataclass(frozen=True)
+@read_only()
 class Port:
     device: str
     number: int

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Optional
 
+from .._measurements.read_only import read_only
+
 SLOW_CALL_S = 1  # a sweep ends at the size whose calls take longer, since larger ones would be no faster
 
 
-@dataclass(frozen=True)
+@read_only()
 class Timing:
     size_bytes: int
     time_us: float
@@ -16,7 +18,7 @@ class Timing:
     wrong: Optional[int] = None
 
 
-@dataclass(frozen=True)
+@read_only()
 class Sweep:
     """One collective over all sizes. The torch engine gives one for each rank, and nccl-tests one for all."""
 
@@ -76,7 +78,7 @@ class Shape:
 BUILT_IN_GPT = Shape(layers=3, width=2048, heads=16, vocabulary=8192)
 
 
-@dataclass(frozen=True)
+@read_only()
 class Replica:
     """One rank's training. Of a long one, `losses` and `step_s` have only the steps in `kept_steps`."""
 

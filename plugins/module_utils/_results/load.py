@@ -4,6 +4,7 @@ import enum
 from dataclasses import dataclass, field
 from typing import Optional
 
+from .._measurements.read_only import read_only
 from .._sources.snapshot import Snapshot
 from .collectives import NcclSetup, RankTime, Replica, Sweep
 from .network import Meeting, Transfer
@@ -46,7 +47,7 @@ class Ending(enum.Enum):
     INTERRUPTED = "interrupted"
 
 
-@dataclass(frozen=True)
+@read_only()
 class Worker:
     name: str
     gpus: tuple[int, ...]
@@ -57,7 +58,7 @@ class Worker:
     exit_code: Optional[int] = None  # negative for a signal
 
 
-@dataclass(frozen=True)
+@read_only()
 class Trace:
     """One GPU's telemetry, a column for each reading.
 
@@ -84,7 +85,7 @@ class Unavailable(enum.Enum):
     NOT_IN_TOOL = "not_in_tool"
 
 
-@dataclass(frozen=True)
+@read_only()
 class Copy:
     path: str  # hbm (reads and writes both counted), h2d, d2h, or p2p (one way, from `gpu` to `peer`)
     gpu: int
@@ -100,7 +101,7 @@ class Copy:
         return cls("p2p", gpu, peer, unavailable="no peer access", unavailable_code=Unavailable.NO_PEER_ACCESS)
 
 
-@dataclass(frozen=True)
+@read_only()
 class Gemm:
     gpu: int
     dtype: str

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, Optional
 
+from .._measurements.read_only import read_only
+
 RDMA_TESTS = ("write_bw", "read_bw", "write_lat", "read_lat")
 
 
-@dataclass(frozen=True)
+@read_only()
 class Rail:
     port: str  # such as mlx5_3:1
     gid_index: Optional[int] = None
@@ -40,7 +42,7 @@ class Order:
     over_nvlink: bool = False  # the hosts are trays of one NVLink domain, and NCCL is to use that
 
 
-@dataclass(frozen=True)
+@read_only()
 class Transfer:
     """One run of perftest."""
 

@@ -23,6 +23,7 @@ from .topology import Locations, facing_gpus, location_of, nearest
 
 HOUR_S, DAY_S = 3600, 86400
 GPUS_PER_BOARD = 8  # of an HGX board with NVSwitches
+_PARTS_AT_ONCE = 2048  # of all the hosts that a report judges together
 
 
 @dataclass(frozen=True)
@@ -260,7 +261,7 @@ class Host:
         return f"{counter} grew by {by} in {duration(self.window_s)}"
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=_PARTS_AT_ONCE)
 def _gpu_part(
     index: int, pci: str | None, uuid: str | None, serial: str | None, module_slot: int | None, tray: Tray | None
 ) -> Component:
@@ -275,7 +276,7 @@ def port_part(port: Port, nearest_gpu: int | None) -> Component:
     return _port_part(port.name, port.pci, port.guid, port.netdev, port.lid, nearest_gpu)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=_PARTS_AT_ONCE)
 def _port_part(
     name: str, pci: str | None, guid: str | None, netdev: str | None, lid: int | None, nearest_gpu: int | None
 ) -> Component:

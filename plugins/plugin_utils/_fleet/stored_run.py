@@ -35,7 +35,7 @@ from .cabling import with_cabling
 from .judged import HEALTH, JudgedHost, JudgedRun, VariablesByHost, judged_host
 from .kubernetes import with_allocatable
 
-_HOSTS_AT_ONCE = 32  # whose records are in memory, at about 1 MB each
+_HOSTS_AT_ONCE = 64  # whose records are in memory, at under 1 MB each
 
 
 def judge_run(folder: RunFolder, changed: VariablesByHost, recent_totals: Mapping[str, Sequence[Totals]]) -> JudgedRun:

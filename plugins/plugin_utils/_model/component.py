@@ -1,15 +1,16 @@
 """The part that a finding or a metric is about."""
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, Literal
 
 from ...module_utils._measurements.codec import UNPUBLISHED
+from ...module_utils._measurements.read_only import read_only
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@read_only(slots=True)
 class Component:
-    """A part of a host, or a link between two. Nothing changes it, and it is left unfrozen only for speed."""
+    """A part of a host, or a link between two."""
 
     omits_none: ClassVar[bool] = True  # in JSON
 
@@ -37,7 +38,8 @@ class Component:
     @property
     def label(self) -> str:
         """The part as an operator would name it: "GPU 3 (0000:5d:00.0)". Each format asks for it again."""
-        self._label = self._label or sys.intern(self._labelled())
+        if not self._label:
+            object.__setattr__(self, "_label", sys.intern(self._labelled()))
         return self._label
 
     def _labelled(self) -> str:

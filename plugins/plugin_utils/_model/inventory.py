@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...module_utils._measurements.gpu import Tray
+from ...module_utils._measurements.read_only import read_only
 from .component import HOST, Component
 
 
@@ -84,7 +85,7 @@ class Hardware:
         return ", ".join(kinds) or "no GPU listed"
 
 
-@dataclass(frozen=True, slots=True)
+@read_only(slots=True)
 class ConfigItem:
     """A version or a setting that peers should share, and that maintenance may change."""
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...module_utils._measurements.codec import UNPUBLISHED
+from ...module_utils._measurements.read_only import read_only
 from .._catalog.findings import Severity
 from .finding import Carried, Finding
 from .folding import fold
@@ -37,7 +38,7 @@ class Blocker:
     is_rule_failure: bool = False  # a fault may then have gone unseen, so the host gets no load
 
 
-@dataclass(frozen=True)
+@read_only()
 class Judgement:
     status: Status
     reason: str | None = None

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from ...module_utils._measurements.codec import UNPUBLISHED
+from ...module_utils._measurements.read_only import read_only
 from .component import Component
 
 MetricStatus = Literal["pass", "warn", "fail"]
@@ -15,7 +16,7 @@ MetricStatus = Literal["pass", "warn", "fail"]
 LimitKind = Literal["reference", "site", "datasheet", "link"]
 
 
-@dataclass(frozen=True, slots=True)
+@read_only(slots=True)
 class Subject:
     """What a speed is a result of, in the terms of a site's catalogue."""
 
@@ -58,10 +59,8 @@ def _as_text(value: Hashable) -> str:
     return json.dumps(int(value) if isinstance(value, int | float) and value % 1 == 0 else value)
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@read_only(slots=True)
 class Metric:
-    """One measured value. Nothing changes it, but a report builds millions, and frozen ones take 3 times as long."""
-
     name: str
     component: Component
     value: float

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ....module_utils._measurements.codec import UNPUBLISHED
+from ....module_utils._measurements.read_only import read_only
 from ....module_utils._options.checks import FabricSettings
 from ..._grouping import group_by
 from ..._model.finding import Finding
@@ -32,7 +33,7 @@ _KEY_UNITS = {"Gb/s": "gbit_s", "GB/s": "gb_s", "us": "us"}
 _MOST_DOMAINS_SHOWN = 2
 
 
-@dataclass(frozen=True, slots=True)
+@read_only(slots=True)
 class Link:
     """One test between a host and a peer, as it is listed under that host."""
 

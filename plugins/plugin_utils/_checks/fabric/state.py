@@ -139,7 +139,8 @@ class FabricState:
 def _compacted(load: Load) -> Load:
     """Save memory on a pair's round. Its transfers share their names, and its workers are kept only if one failed."""
     for each in load.results.transfers:  # in place, which is five times faster than a copy, and changes no value
-        vars(each).update(port=intern(each.port), test=intern(each.test), memory=intern(each.memory))
+        for name in ("port", "test", "memory"):
+            object.__setattr__(each, name, intern(getattr(each, name)))
     went_well = not load.results.evidence and all(worker.ending is Ending.FINISHED for worker in load.workers)
     return replace(load, workers=()) if went_well else load
 
