@@ -30,14 +30,10 @@ class ProgramResult:
         return redact(text).rpartition("\n")[2][:300]
 
 
-def run_program(
-    command: Sequence[str], timeout_s: float = 30, environment: Mapping[str, str] | None = None
-) -> ProgramResult:
+def run_program(command: Sequence[str], timeout_s: float = 30) -> ProgramResult:
     """Run a short-lived program, and return its exit code and output."""
     try:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout_s, env=environment, check=False
-        )
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout_s, check=False)
     except OSError as error:
         return ProgramResult(NOT_STARTED, errors=str(error.strerror))
     except subprocess.TimeoutExpired:

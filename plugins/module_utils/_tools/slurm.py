@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._linux.programs import find_program, run_program
+from .._linux.redaction import operator_environment, redact
 from .._options.modules import SlurmStep
 from .._options.option import from_arguments
 from .._results.node import Node
@@ -22,7 +23,7 @@ def parse_node(text: str) -> Node:
     """Parse `scontrol show node`. A state is such as IDLE+DRAIN, with a sign after it in older releases."""
     state = re.search(r"\bState=(\S+)", text)
     if state is None:
-        raise OSError(f"scontrol shows no state: {text.strip()[:200]}")
+        raise OSError(f"scontrol shows no state: {redact(text).strip()[:200]}")
     states = set(re.findall(r"[A-Z_]+", state[1]))
     given = re.search(r"^\s*Reason=(.*?)(?: \[[^][]*@[^][]*])?$", text, re.MULTILINE)
     reason, out_for = _SLURMS_NOTES.sub("", given[1]) if given else "", None
@@ -36,11 +37,11 @@ def parse_node(text: str) -> Node:
 def change_node(arguments: Mapping[str, Any]) -> Node:
     """Return the node after the step. One that is no longer as the controller saw it is left alone."""
     step = from_arguments(SlurmStep, arguments)
-    environment = {**os.environ, **(step.environment or {})}
-    program = find_program("scontrol", step.tools_dir, environment) or "scontrol"
+    os.environ.update(operator_environment(step.environment))  # where `redact` finds a token such as SLURM_JWT
+    program = find_program("scontrol", step.tools_dir, os.environ) or "scontrol"
 
     def scontrol(*words: str) -> str:
-        reply = run_program([program, *words], step.timeout_s, environment)
+        reply = run_program([program, *words], step.timeout_s)
         if reply.code:
             raise OSError(f"`scontrol {words[0]}` failed ({reply.last_line})")
         return reply.output

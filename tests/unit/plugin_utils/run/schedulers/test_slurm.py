@@ -1,8 +1,29 @@
+import os
+from unittest import mock
+
 import pytest
 
 from plugins.module_utils._tools.slurm import change_node, parse_node
 from plugins.plugin_utils._run.schedulers.decisions import validating_run
 from tests.simulator.slurm import Slurmctld
+
+
+@pytest.fixture(autouse=True)
+def own_environment():
+    with mock.patch.dict(os.environ):
+        yield
+
+
+@pytest.mark.parametrize("exit_code", [0, 1])
+def test_a_token_that_scontrol_repeats_stays_on_the_host(tmp_path, exit_code):
+    scontrol = tmp_path / "bin/scontrol"
+    scontrol.parent.mkdir()
+    scontrol.write_text(f'#!/bin/sh\necho "invalid token $SLURM_JWT"\nexit {exit_code}\n')
+    scontrol.chmod(0o755)
+    step = {"node": "a", "step": "read", "tools_dir": str(tmp_path), "environment": {"SLURM_JWT": "eyJhbGciOi.made-up"}}
+
+    with pytest.raises(OSError, match=r"invalid token \(the value of SLURM_JWT\)"):
+        change_node(step)
 
 
 def test_a_node_that_is_down_is_not_ours_for_an_old_reason():
