@@ -12,6 +12,8 @@ from .._model.verdict import Verdict
 from .._phrases import counted, listed
 from .model import HostReport, Report
 
+_MISPLACED_CABLES = ("cable-wrong-rail", "cable-off-plan")  # their step names a switch's port, so it is one job
+
 
 @dataclass(frozen=True)
 class Work:
@@ -40,11 +42,11 @@ def _fault(found: Finding) -> Hashable:
 
 
 def work_by_action(report: Report) -> dict[Action, list[list[Work]]]:
-    """Return the rows of "What to do". Lines that one step mends on the same hosts, as a swap does, share a row."""
+    """Return the rows of "What to do". Lines that one step mends, as a swap does, share a row."""
     of_hosts = (work for name, host in report.with_verdict(Verdict).items() for work in work_on(name, host))
     same_work = grouped(of_hosts, lambda work: (work.headline, _step(work.finding)))
     merged = (replace(lines[0], hosts=tuple(work.hosts[0] for work in lines)) for lines in same_work)
-    rows = grouped(merged, lambda work: (work.hosts, _step(work.finding)))
+    rows = grouped(merged, lambda work: (work.finding.id in _MISPLACED_CABLES or work.hosts, _step(work.finding)))
     by_action = group_by(rows, lambda row: row[0].finding.action)
     return {action: by_action[action] for action in Action if action in by_action}
 

@@ -1,11 +1,13 @@
 """The cabling check through the run engine, on simulated servers."""
 
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from plugins.plugin_utils._report.formats import write_report
 from plugins.plugin_utils._report.work_list import work_by_action
 from plugins.plugin_utils._run.plan import read_variables
 from plugins.plugin_utils._run.report import report_on
@@ -71,6 +73,17 @@ def test_a_swap_is_one_row_of_work_since_doing_it_twice_would_undo_it(server, ch
     ((row,),) = work_by_action(judged).values()
 
     assert [work.finding.component.name for work in row] == ["mlx5_0:1", "mlx5_1:1"]
+
+
+def test_a_swap_between_two_hosts_is_one_row_too_and_another_swap_has_its_own(server, check):
+    crossed = {"e": {"to": {"mlx5_0": ["leaf-a1", 6]}}, "f": {"to": {"mlx5_1": ["leaf-a0", 5]}}, "g": CROSSED}
+    folder, judged = check(rack(server, "abcdefghijkl", **crossed))
+
+    (rows,) = work_by_action(judged).values()
+    write_report(folder, judged)
+
+    assert [[work.hosts for work in row] for row in rows] == [[("e",), ("f",)], [("g",), ("g",)]]
+    assert re.search(r'<tr data-hosts="e f">.*\n.*>e mlx5_0:1.*>f mlx5_1:1', (folder.path / "report.html").read_text())
 
 
 def test_a_fabric_that_refuses_discovery_is_tried_three_times_and_the_vote_still_works(server, check):
