@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ..module_utils._measurements.present import present
 from ..plugin_utils._ansible.actions import RUN_VARIABLE, HostAction
-from ..plugin_utils._run.engine import Phase, advance
+from ..plugin_utils._run.engine import Phase, advance, turns_in
 
 
 class ActionModule(HostAction):
@@ -16,4 +17,4 @@ class ActionModule(HostAction):
             record = self.host.records.get("health") or self.host.records.get("facts")
             if record:  # a host that only holds a job's logs has neither
                 self.set_facts(record)
-        return {"unfinished_phase": None if is_done else phase.value}
+        return {"phase": phase.value, "turns": 0 if is_done else turns_in(present(self.active_run), phase)}

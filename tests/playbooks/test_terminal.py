@@ -77,7 +77,7 @@ def test_ansible_sleeps_longer_while_it_waits_and_its_workers_do_not(tmp_path):
 
     output = ansible("ansible-playbook", "-i", "localhost,", tmp_path / "own.yml").stdout
 
-    assert "Controller 10000000." in output
+    assert "Controller 25000000." in output
     assert f"Worker {Path('/proc/self/timerslack_ns').read_text().strip()}." in output
 
 

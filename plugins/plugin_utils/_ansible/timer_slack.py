@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 _SLACK = Path("/proc/self/timerslack_ns")
-_LONG_NS = 10_000_000
+_LONG_NS = 25_000_000
 
 
 @cache

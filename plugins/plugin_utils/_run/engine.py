@@ -3,6 +3,7 @@
 import enum
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -12,7 +13,7 @@ from .._model.judgement import Status
 from .._report.news import Done, Running
 from .._store.records import CLOSING, Record
 from .bmc import has_news_for_bmc
-from .host_run import HostRun
+from .host_run import ActiveRun, HostRun
 from .jobs import await_job, collect_job, start_job
 from .passive import measure, read_changes
 from .schedulers.loads import read_allocatable
@@ -96,11 +97,22 @@ def wait_for_all(host: HostRun, transport: Transport) -> None:
             await_job(host, record, transport, max(_SHORTEST_TURN_S, (time.time() - record.at_s) / 4))
 
 
+def turns_in(run: ActiveRun, phase: Phase) -> int:
+    """Return how many turns a phase usually takes: one for each load. All hosts get the same, to stay in step."""
+    loads, early = _single_host_loads(run.checks)
+    return max(len(early) if phase is Phase.EARLY_LOADS else len(loads) - len(early), 1)
+
+
+def _single_host_loads(checks: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return them all, and those before the one that starts together."""
+    loads = [name for name in checks if name in LOADS and not LOADS[name].is_across_hosts]
+    return loads, list(takewhile(lambda name: not LOADS[name].starts_together, loads))
+
+
 def _checks_in(host: HostRun, phase: Phase) -> list[str]:
     if phase is Phase.PASSIVE:
         return [name for name in host.checks if name in PASSIVE]
-    loads = [name for name in host.checks if name in LOADS and not LOADS[name].is_across_hosts]
-    early = list(takewhile(lambda name: not LOADS[name].starts_together, loads))
+    loads, early = _single_host_loads(host.checks)
     if phase is Phase.EARLY_LOADS and BMC in host.checks and BMC not in host.records:
         return [BMC, *early]  # a partner that a recheck has borrowed gets its first load after the passive phase
     return {Phase.EARLY_LOADS: early, Phase.JOINT_START: loads[: len(early) + 1], Phase.OTHER_LOADS: loads}[phase]

@@ -10,8 +10,7 @@
       register: _gpufleet_loads
 
     - name: Take turns until those have ended
-      ansible.builtin.include_tasks: turn.yml
-      when: _gpufleet_loads.unfinished_phase | default(none) is not none
+      ansible.builtin.import_tasks: turns.yml
 
     - name: Start the stress
       gpufleet.validation._advance:
@@ -23,8 +22,7 @@
       register: _gpufleet_loads
 
     - name: Take turns until all have ended
-      ansible.builtin.include_tasks: turn.yml
-      when: _gpufleet_loads.unfinished_phase | default(none) is not none
+      ansible.builtin.import_tasks: turns.yml
   rescue:
     - name: Go on without the host
       ansible.builtin.import_tasks: give_up.yml
