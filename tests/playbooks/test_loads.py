@@ -213,3 +213,19 @@ def test_no_host_waits_for_a_slow_one_until_the_stress_which_all_start_together(
     assert (run.verdicts, stresses_meanwhile) == (dict.fromkeys(servers, "pass"), [])
     starts = [each.stat().st_mtime for each in tmp_path.glob("*/work/*/stress-*/job.json")]
     assert min(starts) > next(tmp_path.glob("slow/work/*/compute-*/result.json")).stat().st_mtime
+
+
+@pytest.mark.slow
+def test_hosts_that_take_turns_get_all_their_loads_when_the_first_needs_fewer_turns(tmp_path):
+    one_gpu = EQUIPPED | {"gpus": 1}
+    hosts = {
+        "corrupts": one_gpu | {"gpu": {0: {"sim.gpu_burn": "faulty"}}, "vars": {"gpufleet_checks": "memory,stress"}},
+        "good": one_gpu,
+    }
+    variables = BRIEF | {"gpufleet_checks": "memory,compute,stress,dcgm"}
+
+    run = play("validate.yml", build_rack(tmp_path, hosts, variables), "--forks", 1)
+
+    assert run.verdicts == {"corrupts": "fail", "good": "pass"}
+    assert {statuses(run, "good")[check] for check in ("memory", "compute", "stress", "dcgm")} == {"pass"}
+    assert "[WARNING]" not in run.output
