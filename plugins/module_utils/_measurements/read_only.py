@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Callable, TypeVar
 T = TypeVar("T")
 
 if TYPE_CHECKING:
-    from typing_extensions import dataclass_transform
+    from typing import dataclass_transform
 
     @dataclass_transform(frozen_default=True, field_specifiers=(field,))
     def read_only(*, slots: bool = False) -> Callable[[type[T]], type[T]]: ...
